@@ -1,0 +1,1 @@
+"""DocNADE topic models in plain NumPy."""

@@ -1,0 +1,1 @@
+"""What both packages use. Nothing here knows either model."""

@@ -1,0 +1,1 @@
+"""Layers, optimizers, the training loop and the gradient checker."""

@@ -1,0 +1,1 @@
+"""Search over vectors, and measures of how good they are."""

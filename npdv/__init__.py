@@ -1,0 +1,1 @@
+"""Document vectors from adapted language models."""

@@ -1,0 +1,45 @@
+"""The one way in for every corpus: `read_documents`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from npdocnade.core.errors import InputError
+from npdocnade.core.reading.annotated import without_tags
+from npdocnade.core.reading.decoding import Decoder
+from npdocnade.core.reading.documents import Document, ReadOptions
+from npdocnade.core.reading.folders import folder_documents
+from npdocnade.core.reading.formats import file_documents
+from npdocnade.core.reading.streams import display_name, open_source
+from npdocnade.core.reading.trees import is_tree
+
+__all__ = ["Document", "ReadOptions", "read_documents"]
+
+AUTOMATIC = ReadOptions()
+
+
+def read_documents(source: str | Path, options: ReadOptions = AUTOMATIC) -> Iterator[Document]:
+    """Stream the documents in a file, a folder, an archive or, for "-", standard input.
+
+    What was chosen or skipped is logged. A fault raises `InputError` when the stream reaches it,
+    as does a corpus with no document. docs/input.md describes the formats.
+    """
+    name = display_name(source)
+    documents = without_tags(_documents(source, options), name, options.tagged)
+    first = next(documents, None)
+    if first is None:
+        raise InputError(
+            f"{name}: no documents: it is empty, or holds only a header or files that are not text"
+        )
+    yield first
+    yield from documents
+
+
+def _documents(source: str | Path, options: ReadOptions) -> Iterator[Document]:
+    decoder = Decoder(options.encoding)
+    if source == "":  # an unset shell variable must not stand for the current folder
+        raise InputError("the corpus path is empty: name a file or a folder, or - for a pipe")
+    if str(source) != "-" and is_tree(Path(source)):
+        yield from folder_documents(Path(source), options, decoder)
+    else:
+        with open_source(source) as stream:
+            yield from file_documents(stream, display_name(source), options, decoder)

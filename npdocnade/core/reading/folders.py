@@ -1,0 +1,94 @@
+"""The documents in a folder or an archive: a file each, or the rows of the tables there."""
+
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from npdocnade.core.reading import limits
+from npdocnade.core.reading.annotated import xml_text
+from npdocnade.core.reading.decoding import Decoder
+from npdocnade.core.reading.documents import Document, ReadOptions
+from npdocnade.core.reading.formats import TABLE_SUFFIXES, file_documents, suffix_of
+from npdocnade.core.reading.streams import unpack
+from npdocnade.core.reading.trees import Tree, is_hidden, open_tree
+
+log = logging.getLogger(__name__)
+
+ABOUT_THE_CORPUS = re.compile(r"(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE)
+
+
+def folder_documents(root: Path, options: ReadOptions, decoder: Decoder) -> Iterator[Document]:
+    """The documents under `root`, in the order of their paths."""
+    with open_tree(root) as tree:
+        listed = _listed_labels(tree, root, decoder)
+        files = [
+            (path, handle)
+            for path, handle in tree.files
+            if handle is not None and not is_hidden(path) and not ABOUT_THE_CORPUS.fullmatch(path)
+            if listed is None or path in listed
+        ]
+        # A table among texts is their metadata, and a text among tables is a note on them.
+        tables = [file for file in files if suffix_of(file[0]) in TABLE_SUFFIXES]
+        texts = [file for file in files if suffix_of(file[0]) not in TABLE_SUFFIXES]
+        split = bool(options.format or options.text_columns) or len(tables) >= len(texts)
+        if options.format != "lines":
+            files = (tables or texts) if split else texts
+        files.sort(key=lambda file: file[0].split("/"))
+        if files and not split:
+            origin = "cats.txt" if listed else "subfolders, if any"
+            log.info("%s: a document a file; labels from %s", root, origin)
+
+        read = set()
+        streams = tree.open_each([handle for _, handle in files])
+        for (path, _), stream in zip(files, streams, strict=True):
+            name, folder = f"{root}/{path}", PurePosixPath(path).parent.name
+            labels = listed[path] if listed else (folder,) if folder else ()
+            if split:
+                for id_, text, own in file_documents(stream, name, options, decoder):
+                    yield Document(f"{path}:{id_}" if len(files) > 1 else id_, text, own or labels)
+            elif (whole := _text(stream, name, decoder)) is not None:
+                yield Document(path, whole, labels)
+            else:
+                continue
+            read.add(path)
+
+        if skipped := sorted(path for path, _ in tree.files if path not in read):
+            log.warning(
+                "%s: skipped %d file(s) that are hidden, binary or not documents%s: %s",
+                *(root, len(skipped), " listed in cats.txt" if listed else ""),
+                ", ".join(skipped[:5] + ["..."] * (len(skipped) > 5)),
+            )
+
+
+def _text(stream: IO[bytes], name: str, decoder: Decoder) -> str | None:
+    """All the text of a file, or None if it is binary."""
+    head, stream = unpack(stream, name)
+    if decoder.is_binary(head):
+        return None
+    if suffix_of(name) == ".xml":
+        return xml_text(stream, name)
+    pieces, size = [], 0
+    for piece in decoder.pieces(head, stream, name):
+        pieces.append(piece)
+        size += len(piece)
+        limits.check_document_size(size, name)
+    return "".join(pieces)
+
+
+def _listed_labels(tree: Tree, root: Path, decoder: Decoder) -> dict[str, tuple[str, ...]] | None:
+    """The labels in NLTK's `cats.txt`, whose lines are a path and then labels."""
+    handles = dict(tree.files)
+    if handles.get("cats.txt") is None:
+        return None
+    name = f"{root}/cats.txt"
+    texts = [_text(stream, name, decoder) for stream in tree.open_each([handles["cats.txt"]])]
+    rows = [line.split() for line in (texts[0] or "").split("\n") if line.strip()]
+    listed = {path: tuple(labels) for path, *labels in rows}
+    missing = [path for path in listed if path not in handles]
+    if len(missing) == len(listed):
+        return None  # it is a text about cats
+    if missing:
+        log.warning("%s: lists %d absent file(s), such as %s", name, len(missing), missing[0])
+    return listed

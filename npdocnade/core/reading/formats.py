@@ -1,0 +1,136 @@
+"""The documents in one file: find its format, and hand it to that format's reader."""
+
+import io
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import PurePath
+from typing import IO
+
+from npdocnade.core.errors import InputError
+from npdocnade.core.reading.annotated import xml_text
+from npdocnade.core.reading.binarytables import parquet_records, sheet_rows
+from npdocnade.core.reading.columns import is_known_name
+from npdocnade.core.reading.decoding import Decoder, whole_lines
+from npdocnade.core.reading.delimited import (
+    EXCEL_HINT,
+    find_delimiter,
+    read_delimited,
+    split_sample,
+)
+from npdocnade.core.reading.documents import Document, ReadOptions
+from npdocnade.core.reading.headers import find_named_header, usual_width
+from npdocnade.core.reading.jsonfiles import is_json, json_records, jsonl_records
+from npdocnade.core.reading.records import record_table
+from npdocnade.core.reading.streams import look_ahead, unpack
+from npdocnade.core.reading.tables import note_blanks, split_header, table_documents
+
+log = logging.getLogger(__name__)
+
+TABLE_SUFFIXES = {
+    ".csv": "csv",
+    ".tsv": "csv",  # the content, not the name, shows the separator
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+    ".parquet": "parquet",
+}
+JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[?\s*"[^\n]*"\s*[,\]]')
+
+
+def suffix_of(name: str) -> str:
+    """The suffix that tells the format: `.csv` for `Reviews.CSV.gz`."""
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def file_documents(
+    stream: IO[bytes], name: str, options: ReadOptions, decoder: Decoder
+) -> Iterator[Document]:
+    """The documents in the file called `name`."""
+    suffix = suffix_of(name)
+    kind = options.format or TABLE_SUFFIXES.get(suffix)
+    if kind in ("xlsx", "parquet") and (not stream.seekable() or name.lower().endswith(".gz")):
+        stream = io.BytesIO(unpack(stream, name)[1].read())  # both keep their index at the end
+    if kind == "xlsx":
+        table = split_header(sheet_rows(stream, name, options.sheet), name, options, ragged=True)
+        return table_documents(table, name, options)
+    if kind == "parquet":
+        return table_documents(record_table(parquet_records(stream, name), name), name, options)
+    if suffix in (".xls", ".ods", ".numbers") and not kind:
+        raise InputError(f"{name}: {suffix} files are not supported: save it as .xlsx or .csv")
+
+    head, stream = unpack(stream, name)
+    if suffix == ".xml" and not kind:
+        return iter([Document(PurePath(name).name, xml_text(stream, name))])
+    sample, pieces = look_ahead(decoder.pieces(head, stream, name), len)
+    if not options.format:
+        kind = _find_format(sample, suffix, options)
+    lines = whole_lines(pieces, name)
+    if kind == "lines":
+        return _line_documents(lines, name, options)
+    if kind == "json":
+        table = record_table(json_records(pieces, name), name)
+    elif kind == "jsonl":
+        table = record_table(jsonl_records(lines, name), name)
+    else:
+        if name.removesuffix(".gz").endswith("_docnade.csv"):
+            # Both columns are numbers, so only the authors' convention tells them apart.
+            options = replace(
+                options,
+                text_columns=options.text_columns or ("2",),
+                label_column=options.label_column or "1",
+            )
+        table = read_delimited(lines, name, options)
+    return table_documents(table, name, options)
+
+
+def _find_format(sample: list[str], suffix: str, options: ReadOptions) -> str:
+    kind = TABLE_SUFFIXES.get(suffix)
+    lines = [line for line in sample if line.strip()]
+    if kind == "csv":
+        return kind
+    if not lines:
+        return "lines"
+    if kind or JSON_START.match("".join(lines[:3])):
+        if is_json(lines[0]) and (len(lines) > 1 or kind == "jsonl"):
+            return "jsonl"
+        return "jsonl" if kind == "jsonl" and lines[0].strip() not in "[{" else "json"
+    columns = options.text_columns or options.label_column or options.id_column
+    if columns or options.delimiter or options.header or EXCEL_HINT.match(lines[0]):
+        return "csv"
+    return "csv" if _is_table(lines, wary=suffix == ".txt") else "lines"
+
+
+def _is_table(lines: list[str], wary: bool) -> bool:
+    """Whether a file whose name does not say so is a table. Prose must never pass."""
+    delimiter = find_delimiter(lines)
+    rows = split_sample(lines, delimiter)
+    header = find_named_header(rows)
+    if header is not None:
+        names = rows[header]
+        if delimiter == "\t" or (not wary and header == 0 and len(names) == usual_width(rows)):
+            return True
+        if sum(is_known_name(name) for name in names) > 1 and delimiter + " " not in lines[header]:
+            return True
+    width = usual_width(rows)
+    even = [row for row in rows if len(row) == width]
+    if width < 2 or len(even) < max(2, 0.9 * len(rows)):
+        return False
+    if delimiter == "\t":  # some column is of labels or ids, not of indents or more prose
+        return any(all(len(row[at].split()) == 1 for row in even) for at in (0, -1))
+    starts_with_label = re.compile(rf"[^\s{delimiter}]+[{delimiter}](\S|$)").match
+    return not wary and sum(bool(starts_with_label(line)) for line in lines) >= len(even)
+
+
+def _line_documents(lines: Iterable[str], name: str, options: ReadOptions) -> Iterator[Document]:
+    log.info("%s: a document a line (to change: --format)", name)
+    blank = 0
+    for number, line in enumerate(lines, 1):
+        if options.keep_blank or not line.isspace():
+            yield Document(str(number), line.removesuffix("\n"))
+        else:
+            blank += 1
+    note_blanks(blank, name)

@@ -1,0 +1,52 @@
+"""The flags that say how to read a corpus, for every command that takes one."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
+from typing import Any
+
+import click
+
+from npdocnade.core.reading.documents import FORMATS, ReadOptions
+
+FLAGS = [
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="The corpus's format, if its name and content mislead. 'lines' is a document a line.",
+    ),
+    click.option("--encoding", metavar="NAME", help="Its encoding, if not UTF-8 or UTF-16."),
+    click.option("--delimiter", metavar="CHAR", help="What separates cells: a character, or tab."),
+    click.option("--quotes/--no-quotes", default=None, help='Whether " encloses cells.'),
+    click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
+    click.option("--sheet", metavar="NAME", help="The Excel sheet to read, if not the first."),
+    click.option(
+        "--text-column",
+        "text_columns",
+        metavar="COLUMN",
+        multiple=True,
+        help="The text's column, by name or by number from 1. Repeat it to join several.",
+    ),
+    click.option("--label-column", metavar="COLUMN", help="The labels' column, or none."),
+    click.option("--id-column", metavar="COLUMN", help="The ids' column, or none."),
+    click.option("--label-separator", metavar="TEXT", help="What separates labels in one cell."),
+    click.option("--keep-blank", is_flag=True, help="Keep blank lines as empty documents."),
+    click.option(
+        "--tagged/--no-tagged", default=None, help="Whether to strip the tags from word/TAG text."
+    ),
+]
+
+
+def corpus_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the reading flags to a click command, which gets them as one keyword, `reading`."""
+
+    @wraps(command)
+    def with_reading(*args: Any, **kwargs: Any) -> Any:
+        given = {field.name: kwargs.pop(field.name) for field in fields(ReadOptions)}
+        if given["delimiter"] in ("tab", r"\t"):  # a tab is hard to type in a shell
+            given["delimiter"] = "\t"
+        return command(*args, reading=ReadOptions(**given), **kwargs)
+
+    for flag in reversed(FLAGS):
+        with_reading = flag(with_reading)
+    return with_reading

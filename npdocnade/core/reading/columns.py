@@ -21,6 +21,7 @@ OTHER_NAMES = ("title", "headline", "subject", "summary", "author", "date", "rat
 KNOWN_NAMES = {*TEXT_NAMES, *LABEL_NAMES, *ID_NAMES, *OTHER_NAMES}
 
 NUMBER = re.compile(r"[-+]?\d[\d.,:/-]*")  # dates and times too
+CODE = re.compile(r"(?=\S*\d)[!-~]{1,200}|\S+\.(txt|html?|pdf|docx?)")  # 007, doc-12, a.txt
 PANDAS_INDEX = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")
 LONGEST_NAME = 60  # of a column, a label or an id
 
@@ -118,14 +119,16 @@ def _look_up(column: str, names: list[str], flag: str, source: str) -> int | Non
 def _text_column(free: dict[int, str], values: list[list[str]]) -> int:
     """The column called "text", else the wordiest of those named like text, else of all."""
 
-    def rank(column: int) -> tuple[bool, bool, int, int, int]:
+    def rank(column: int) -> tuple[bool, bool, bool, bool, int, int]:
         name = free[column]
         cells = [cell[:1000] for cell in values[column] if not NUMBER.fullmatch(cell)]
         # Different cells count once, or a long label would outweigh very short texts.
         size = sum(len(cell) for cell in set(cells) if "://" not in cell or " " in cell)
-        named = size > 0 and name.rpartition(" ")[2] in TEXT_NAMES
+        # A column called "document" may hold numbers or file names.
+        codes = all(CODE.fullmatch(cell) for cell in values[column])
+        named = name.rpartition(" ")[2] in TEXT_NAMES and not codes
         spaced = any(" " in cell.strip() or not cell.isascii() for cell in cells)
-        return name == "text", named, spaced, size, column
+        return name == "text", named and size > 0, spaced, named, size, column
 
     return max(free, key=rank)
 
@@ -136,7 +139,7 @@ def _id_column(free: dict[int, str], values: list[list[str]], text: int | None) 
         cells = [cell.strip() for cell in values[column]]
         if all(cells) and len(set(cells)) == len(cells):
             leads = column == min(free) and column < (text or 0) and name not in OTHER_NAMES
-            codes = all(" " not in cell and re.search(r"\d", cell) for cell in cells)
+            codes = all(map(CODE.fullmatch, cells))
             # Two rows that start with 0 and 1 more likely show two classes.
             if name.endswith(" id") or (leads and codes and set(cells) != {"0", "1"}):
                 return column
@@ -152,8 +155,9 @@ def _label_column(free: dict[int, str], values: list[list[str]], has_header: boo
         cells = [cell.strip() for cell in values[column] if cell.strip()]
         if not cells or max(map(len, cells)) > LONGEST_NAME or name.endswith((" id", "date")):
             continue
-        # In a tiny table nothing repeats, but a lone short column has no other likely meaning.
-        lone = not has_header and len(free) == 1 and not any(" " in cell for cell in cells)
-        if lone or 1 < len(set(cells)) <= len(cells) / 2:
+        # In a tiny table nothing repeats, but without a header `word,text` is a label and a text.
+        if (not has_header and not any(" " in cell for cell in cells)) or 1 < len(
+            set(cells)
+        ) <= len(cells) / 2:
             return column
     return None

@@ -20,6 +20,8 @@ MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+SIGNATURES = (b"%PDF-", b"PK\3\4", b"PAR1\x15", b"\x89PNG", b"\xff\xd8\xff")
+CONTROL_BYTES = re.compile(rb"[\0-\x07\x0e-\x1a]")
 UNDECODED = re.compile("[\ud800-\udfff]")  # where "surrogateescape" puts bytes it cannot decode
 
 
@@ -32,8 +34,10 @@ class Decoder:
 
     def is_binary(self, head: bytes) -> bool:
         """Whether a file that starts with `head` is something other than text."""
-        wide = b"\0" in "a".encode(self._encoding_of(head))
-        return head.startswith(b"%PDF-") or (b"\0" in head and not wide)
+        if b"\0" in "a".encode(self._encoding_of(head)):  # UTF-16 and UTF-32 are full of zeros
+            return False
+        controls = len(CONTROL_BYTES.findall(head)) if b"\0" in head else 0
+        return head.startswith(SIGNATURES) or controls > len(head) / 50  # a stray NUL is harmless
 
     def pieces(self, head: bytes, stream: IO[bytes], name: str) -> Iterator[str]:
         """The lines of `stream`, which starts with `head`, with every line end as "\\n".
@@ -42,8 +46,8 @@ class Decoder:
         """
         if self.is_binary(head):
             raise InputError(
-                f"{name}: not a text file: save it as text, or pass --encoding utf-16-le "
-                "if it is UTF-16 without a byte-order mark"
+                f"{name}: not a text file: save it as text, name its --format, or pass "
+                "--encoding utf-16-le if it is UTF-16 without a byte-order mark"
             )
         encoding = self._encoding_of(head)
         text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")

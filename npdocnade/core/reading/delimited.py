@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 from npdocnade.core.errors import InputError
 from npdocnade.core.reading import limits
@@ -59,12 +60,9 @@ def find_delimiter(sample: list[str]) -> str:
 
 def split_sample(sample: list[str], delimiter: str) -> list[list[str]]:
     """The rows of `sample` that are not blank, read leniently because it may end in mid-cell."""
-    allow_long_cells()
     stray = delimiter == "\t" and _has_stray_quotes(sample)
-    quoting = csv.QUOTE_NONE if stray else csv.QUOTE_MINIMAL
     try:
-        rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
-        return [row for row in rows if filled(row)]
+        return [row for row in _reader(sample, delimiter, not stray, strict=False) if filled(row)]
     except csv.Error:
         return []
 
@@ -72,6 +70,17 @@ def split_sample(sample: list[str], delimiter: str) -> list[list[str]]:
 def allow_long_cells() -> None:
     """Lift the csv module's limit. The whole process shares it, so it is only ever raised."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_DOCUMENT_SIZE))
+
+
+def _reader(lines: Iterable[str], delimiter: str, quotes: bool, *, strict: bool) -> Any:
+    allow_long_cells()
+    return csv.reader(
+        lines,
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
+        skipinitialspace=delimiter != " ",
+        strict=strict,
+    )
 
 
 def _has_stray_quotes(sample: list[str]) -> bool:
@@ -83,22 +92,21 @@ def _has_stray_quotes(sample: list[str]) -> bool:
     return any(cell.startswith('"') and not QUOTED_CELL.fullmatch(cell) for cell in cells)
 
 
+def _spans_rows(cells: list[str]) -> bool:
+    """Whether each line of a TSV row that has line breaks could be a whole row by itself."""
+    lines = "\t".join(cells).split("\n")
+    return len(cells) > 1 and all(line.count("\t") == len(cells) - 1 for line in lines)
+
+
 def _rows(
     lines: Iterable[str], skipped: int, delimiter: str, quotes: bool | None, name: str
 ) -> Iterator[Row]:
-    allow_long_cells()
-    reader = csv.reader(
-        lines,
-        delimiter=delimiter,
-        quoting=csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL,
-        skipinitialspace=delimiter != " ",
-        strict=True,
-    )
+    reader = _reader(lines, delimiter, quotes is not False, strict=True)
     doubt_quotes = quotes is None and delimiter == "\t"
     line = skipped + 1
     try:
         for cells in reader:
-            if doubt_quotes and any("\n" in cell and "\t" in cell for cell in cells):
+            if doubt_quotes and skipped + reader.line_num > line and _spans_rows(cells):
                 raise InputError(
                     f"{name}, line {line}: a quote opens here and takes in what look like further "
                     "rows: pass --no-quotes if they are rows, or --quotes if it is one cell"

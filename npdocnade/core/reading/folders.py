@@ -38,13 +38,15 @@ def folder_documents(root: Path, options: ReadOptions, decoder: Decoder) -> Iter
         files.sort(key=lambda file: file[0].split("/"))
         if files and not split:
             origin = "cats.txt" if listed else "subfolders, if any"
-            log.info("%s: a document a file; labels from %s", root, origin)
+            log.info("%s: a document a file; labels from %s (to change: --format)", root, origin)
 
         read = set()
         streams = tree.open_each([handle for _, handle in files])
         for (path, _), stream in zip(files, streams, strict=True):
             name, folder = f"{root}/{path}", PurePosixPath(path).parent.name
             labels = listed[path] if listed else (folder,) if folder else ()
+            if options.format == "lines" and len(files) > 1:
+                labels = labels or (PurePosixPath(path).name.removesuffix(".txt"),)
             if split:
                 for id_, text, own in file_documents(stream, name, options, decoder):
                     yield Document(f"{path}:{id_}" if len(files) > 1 else id_, text, own or labels)

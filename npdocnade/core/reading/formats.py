@@ -80,6 +80,7 @@ def file_documents(
             # Both columns are numbers, so only the authors' convention tells them apart.
             options = replace(
                 options,
+                header=bool(options.header),
                 text_columns=options.text_columns or ("2",),
                 label_column=options.label_column or "1",
             )
@@ -109,15 +110,13 @@ def _is_table(lines: list[str], wary: bool) -> bool:
     delimiter = find_delimiter(lines)
     rows = split_sample(lines, delimiter)
     header = find_named_header(rows)
-    if header is not None:
-        names = rows[header]
-        if delimiter == "\t" or (not wary and header == 0 and len(names) == usual_width(rows)):
-            return True
-        if sum(is_known_name(name) for name in names) > 1 and delimiter + " " not in lines[header]:
-            return True
     width = usual_width(rows)
+    if width == 1:
+        return not wary and rows[0] == ["text"]
+    if header is not None and len(rows[header]) == width and delimiter + " " not in lines[header]:
+        return not wary or delimiter == "\t" or sum(map(is_known_name, rows[header])) > 1
     even = [row for row in rows if len(row) == width]
-    if width < 2 or len(even) < max(2, 0.9 * len(rows)):
+    if len(even) < max(2, 0.9 * len(rows)):
         return False
     if delimiter == "\t":  # some column is of labels or ids, not of indents or more prose
         return any(all(len(row[at].split()) == 1 for row in even) for at in (0, -1))

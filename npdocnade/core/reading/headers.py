@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import median
 
-from npdocnade.core.reading.columns import LONGEST_NAME, NUMBER, is_known_name
+from npdocnade.core.reading.columns import CODE, LONGEST_NAME, NUMBER, is_known_name
 
 MAX_TITLE_ROWS = 20
 
@@ -22,6 +22,9 @@ def find_header(rows: list[list[str]], expected: bool | None) -> int | None:
     """The position of the header among `rows`, none of them blank. Rows above it are a title."""
     if expected is False or not rows:
         return None
+    counting = [str(number) for number in range(max(2, len(rows[0])))]
+    if rows[0] in (counting, ["", *counting[:-1]]):  # pandas numbers columns that have no names
+        return 0
     named = find_named_header(rows)
     if named is not None:
         return named
@@ -38,8 +41,10 @@ def find_named_header(rows: list[list[str]]) -> int | None:
             continue
         if filled(row) > 1 and (known > 1 or all(filled(r) < filled(row) for r in rows[:at])):
             return at
-        if filled(row) == 1 and found is None and (at == 0 or row[-1].casefold() == "text"):
+        if filled(row) == 1 and found is None and (at == 0 or (at < 4 and row[-1] == "text")):
             found = at  # the header of a single column, unless it proves to be a title
+    if found is not None and rows[found][0].strip() and len(below := rows[found + 1 :]) > 1:
+        return None if _differs_from_data(below[0], below[1:]) else found
     return found
 
 
@@ -57,23 +62,23 @@ def _could_be_header(row: list[str], below: list[list[str]]) -> bool:
 
 
 def _differs_from_data(row: list[str], below: list[list[str]]) -> bool:
-    """Whether `row` has words above numbers, or a short name above long texts."""
-    if len(row) < 2 or not below:
+    """Whether `row` has a word above numbers, above labels that all repeat, or above long texts."""
+    if filled(row) < 2 or not below:
         return False
-    counting = [str(number) for number in range(len(row))]
-    if row in (counting, ["", *counting[:-1]]):  # pandas numbers columns that have no names
-        return True
     if any(NUMBER.fullmatch(cell) for cell in row) or not _could_be_header(row, below):
         return False
+    differs = False
+    short = max(map(len, row)) <= LONGEST_NAME
     for column, name in enumerate(row):
-        cells = [other[column] for other in below if column < len(other) and other[column].strip()]
-        if not cells or not name.strip() or any(map(str.isdigit, name)):
+        cells = [other[column].strip() for other in below if "".join(other[column : column + 1])]
+        if not cells or not name.strip():
             continue
-        if all(NUMBER.fullmatch(cell.strip()) for cell in cells):
-            return True
-        lengths = [len(cell[:1000].split()) for cell in cells]
-        words = len(name.split())
-        short = max(map(len, row)) <= LONGEST_NAME and words <= min(2, min(lengths))
-        if short and 3 * words <= median(lengths):
-            return True
-    return False
+        if all(map(NUMBER.fullmatch, cells)) and not name[0].isdigit():
+            differs = True
+        elif all(map(CODE.fullmatch, [name, *cells])):
+            return False  # an id like the others
+        elif short:
+            words, lengths = len(name.split()), [len(cell[:1000].split()) for cell in cells]
+            differs |= words <= min(2, *lengths) and 3 * words <= median(lengths)
+            differs |= min(Counter(cells).values()) >= 5
+    return differs

@@ -131,14 +131,16 @@ def _unwrap(top: Any, name: str) -> Iterable[Any]:
         return top[nested[0]]
     named = any(map(is_known_name, keys))
     if all(isinstance(value, dict) for value in values):
-        if not named:  # {id: record}
-            return [{"id": key, **record} for key, record in top.items()]
-        rows = dict.fromkeys(row for column in values for row in column)  # {column: {row: cell}}
-        return [{key: column.get(row) for key, column in top.items()} for row in rows]
-    if not nested and len(lists) == 1:
+        rows = dict.fromkeys(row for column in values for row in column)
+        if named or all(map(str.isdigit, rows)):  # {column: {row: cell}}
+            return [{key: column.get(row) for key, column in top.items()} for row in rows]
+        return [{"id": key, **record} for key, record in top.items()]
+    if len(lists) == 1 and (len(top) == 1 or set(lists) < {"data", "docs", "documents", "texts"}):
         return next(iter(lists.values()))
-    if not nested and named and len({len(column) for column in lists.values()}) == 1:
+    if len(lists) == len(top) and named and not nested and len(set(map(len, values))) == 1:
         return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
-    if not lists:  # one record, or {id: text}
-        return [top] if named else [{"id": key, "text": value} for key, value in top.items()]
-    raise InputError(f"{name}: several lists could be the documents: save one list of them")
+    if named and not nested and len(lists) < len(top):
+        return [top]
+    if not lists:
+        return [{"id": key, "text": value} for key, value in top.items()]
+    raise InputError(f"{name}: it is unclear which list holds the documents: save only that list")

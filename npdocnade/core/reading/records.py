@@ -8,7 +8,7 @@ from npdocnade.core.errors import InputError
 from npdocnade.core.reading import limits
 from npdocnade.core.reading.tables import Items, Table
 
-BLANK = object()  # stands for a blank line among the records
+BLANK: Any = object()  # stands for a blank line among the records
 
 
 def record_table(records: Iterable[Any], name: str) -> Table:

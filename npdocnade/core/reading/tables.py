@@ -12,6 +12,7 @@ from npdocnade.core.reading.columns import (
     Columns,
     choose_columns,
     find_named,
+    is_known_name,
     list_names,
 )
 from npdocnade.core.reading.documents import Document, ReadOptions
@@ -35,7 +36,7 @@ class Items(str):
 
 
 class Table(NamedTuple):
-    """Named columns. A row is as wide as `names`, or empty if it was blank."""
+    """Named columns. A blank row is an empty list; cells missing at the end of a row are empty."""
 
     names: list[str]
     rows: Iterable[list[str]]
@@ -57,6 +58,8 @@ def split_header(rows: Iterable[Row], name: str, options: ReadOptions, *, ragged
         names, cells = [cell.strip() for cell in header], cells[at + 1 :]
         if at:
             log.info("%s: skipped the title above the header on line %d", name, header_line)
+        if options.header is None and not any(map(is_known_name, header)):
+            log.info("%s: took line %d as the header (to change: --no-header)", name, header_line)
     if ragged:
         unnamed = range(len(names), max(map(len, cells), default=0))
         names += [str(column + 1) for column in unnamed]
@@ -102,6 +105,8 @@ def table_documents(table: Table, name: str, options: ReadOptions) -> Iterator[D
     values = [[row[at] if at < len(row) else "" for row in sample if row] for at in range(width)]
     columns = choose_columns(table.names, values, table.has_header, options, name)
     log.info("%s: %s", name, _describe(columns, table))
+    if not options.text_columns:
+        _warn_of_doubts(columns, table, values, name)
     texts, label, id_ = columns
     number = blank = 0
     for row in rows:
@@ -112,7 +117,8 @@ def table_documents(table: Table, name: str, options: ReadOptions) -> Iterator[D
             width = len(row)
             if label is None and options.label_column is None:
                 label = find_named(table.names, LABEL_NAMES)
-        row = row or [""] * width
+        elif len(row) < width:
+            row = row + [""] * (width - len(row))
         number += 1
         yield Document(
             (id_ is not None and row[id_].strip()) or str(number),
@@ -136,6 +142,22 @@ def _labels(cell: str, separator: str | None) -> tuple[str, ...]:
     else:
         return (label,) if (label := cell.strip()) else ()
     return tuple(dict.fromkeys(label.strip() for label in labels if label.strip()))
+
+
+def _warn_of_doubts(columns: Columns, table: Table, values: list[list[str]], name: str) -> None:
+    text = [cell for cell in values[columns.text[0]] if cell.strip()]
+    if not any(letter.isalpha() or letter == " " for cell in text for letter in cell):
+        log.warning("%s: the column taken as the text has no words: see --text-column", name)
+    if table.has_header:
+        return
+    for column, cells in enumerate(values):
+        prose = sum(" " in cell.strip() for cell in cells) > len(cells) / 2
+        if prose and column not in (*columns.text, columns.label, columns.id):
+            log.warning(
+                "%s: column %d also holds text, and is left out: repeat --text-column to join "
+                "columns, or pass --format lines if each line is one text",
+                *(name, column + 1),
+            )
 
 
 def _describe(columns: Columns, table: Table) -> str:

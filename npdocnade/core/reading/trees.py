@@ -147,7 +147,7 @@ def _tar(archive: tarfile.TarFile, path: Path) -> Tree:
         if not member.isdir():
             files.append((_clean(member.name), member if member.isfile() else None))
     # tarfile takes a damaged header for the end, and never reaches gzip's checksum.
-    while rest := archive.fileobj.read(1 << 20):  # type: ignore[union-attr]
+    while rest := archive.fileobj.read(1 << 20):
         unpacked += len(rest)
         _check_size(0, unpacked, path)
         if rest.strip(b"\0"):

@@ -1,0 +1,22 @@
+import logging
+
+import pytest
+
+from npdocnade.core.reading.corpus import ReadOptions, read_documents
+
+
+@pytest.fixture(autouse=True)
+def _notes(caplog):
+    caplog.set_level(logging.INFO, logger="npdocnade")
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Save `content` under `name` and read it back as a list of documents."""
+
+    def read(content, name="corpus.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return list(read_documents(path, ReadOptions(**options)))
+
+    return read

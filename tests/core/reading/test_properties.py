@@ -54,7 +54,10 @@ def test_every_dialect_round_trips(
         sep=delimiter, quoting=quoting, index=index, lineterminator="\n"
     )
     content = (above.format(delimiter) + text).replace("\n", ending).encode(encoding)
-    assert read(gzip.compress(content) if packed else content) == documents_of(rows)
+    content = gzip.compress(content) if packed else content
+    # A cell with both tabs and line breaks can look just like rows with stray quotes.
+    doubtful = delimiter == "\t" and any({"\t", "\n"} <= set(text) for _, text, _ in rows)
+    assert read(content, quotes=doubtful or None) == documents_of(rows)
 
 
 def as_excel(frame):

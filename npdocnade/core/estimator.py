@@ -1,0 +1,207 @@
+"""What the two scikit-learn estimators share: texts in, a model file out."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import asdict, fields, replace
+from itertools import chain, islice
+from numbers import Integral
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from .errors import InputError
+from .parallel import Execution
+from .progress import messages_on_stderr
+from .storage.checkpoints import Checkpoints
+from .storage.modelfile import open_model, write_model
+from .text.encoder import Encoded, Encoder, note_empty, require_words
+from .text.tokens import Tokenizer, english_stop_words
+from .text.vocabulary import Limits, check_words
+
+log = logging.getLogger(__name__)
+
+SAMPLE_DOCUMENTS = 1000
+# These say how one run was carried out, so they are not part of the model.
+UNSAVED = ("n_jobs", "scheduler", "verbose", "checkpoint_dir")
+
+
+def as_texts(X: Any) -> Iterator[Any]:
+    """The documents of a list, a generator, an array, a Series or a table of one column."""
+    if isinstance(X, str | bytes | Path | Mapping) or not isinstance(X, Iterable):
+        raise InputError(
+            f"expected several documents, such as a list of strings, not {type(X).__name__}"
+        )
+    shape: Any = getattr(X, "shape", ())
+    if len(shape) == 2 and shape[1] == 1:
+        return iter(np.asarray(X)[:, 0])
+    if len(shape) == 2 and not isinstance(X, np.ndarray):
+        raise InputError(f"the table has {shape[1]} columns: pass only the one that holds the text")
+    return iter(X)
+
+
+class TextEstimator(TransformerMixin, BaseEstimator):
+    """A subclass keeps what it learns in `model_`, which has an `encoder` and can be saved."""
+
+    _kind: ClassVar[str]
+    _model_class: ClassVar[Any]
+
+    model_: Any
+    tokenizer: str | Callable[[str], Iterable[str]]
+    lowercase: bool
+    stop_words: str | Iterable[str] | None
+    vocabulary: Iterable[str] | None
+    random_state: Any
+    n_jobs: int | None
+    scheduler: str | None
+    checkpoint_dir: str | Path | None
+    verbose: bool
+
+    @property
+    def vocabulary_(self) -> dict[str, int]:
+        """Each known word's id."""
+        return self._fitted.encoder.index
+
+    @property
+    def params_(self) -> dict[str, np.ndarray]:
+        """The trained weights, by name."""
+        return self._fitted.params
+
+    @property
+    def history_(self) -> list[dict[str, float]]:
+        """A row an epoch: `epoch`, the training `loss`, and the validation measure if any."""
+        return self._fitted.training["history"]
+
+    @property
+    def n_iter_(self) -> int:
+        """The number of epochs that were run."""
+        return len(self.history_)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """(width,) a name for each entry of a vector."""
+        prefix = type(self).__name__.lower()
+        return np.array([f"{prefix}{index}" for index in range(self._fitted.width)], object)
+
+    def save(self, path: str | Path) -> None:
+        """Write the model as one .npz file. An existing file is replaced only on success."""
+        header, arrays = self._fitted.to_file()
+        encoder = self.model_.encoder
+        arguments = {name: x for name, x in self.get_params(False).items() if name not in UNSAVED}
+        if encoder.tokenizer.function:
+            arguments["tokenizer"] = "words"
+            log.warning(f"a callable tokenizer cannot be stored: {self._how_to_load(path)}")
+        if self.vocabulary is not None:
+            arguments["vocabulary"] = encoder.words
+        if not isinstance(self.random_state, Integral):
+            arguments["random_state"] = self.model_.seed
+        tokenizer = asdict(replace(encoder.tokenizer, function=None))
+        del tokenizer["function"]
+        text = {"arguments": arguments, "tokenizer": tokenizer, "vocabulary": encoder.words}
+        write_model(path, self._kind, header | text, arrays)
+
+    @classmethod
+    def load(
+        cls, path: str | Path, tokenizer: Callable[[str], Iterable[str]] | None = None
+    ) -> Self:
+        """Read a saved model. One that was trained with a callable needs that `tokenizer` again."""
+        with open_model(path, cls._kind) as saved:
+            stored, words = saved.header["tokenizer"], tuple(saved.header["vocabulary"])
+            if not all(isinstance(word, str) for word in words) or len(set(words)) < len(words):
+                raise ValueError("its vocabulary is not a list of different words")
+            stored["stop_words"] = frozenset(stored["stop_words"])
+            estimator = cls(**saved.header["arguments"])
+            encoder = Encoder.of(Tokenizer(**stored, function=tokenizer), words)
+            estimator.model_ = cls._model_class.from_file(saved, encoder)
+        if tokenizer:
+            estimator.tokenizer = tokenizer
+        elif encoder.tokenizer.mode == "callable":
+            raise InputError(
+                f"{path}: was trained with a callable tokenizer: {cls._how_to_load(path)}"
+            )
+        return estimator
+
+    @classmethod
+    def _how_to_load(cls, path: str | Path) -> str:
+        return f"pass it again, as {cls.__name__}.load({str(path)!r}, tokenizer=...)"
+
+    @property
+    def _fitted(self) -> Any:
+        check_is_fitted(self, "model_")
+        return self.model_
+
+    def _messages(self) -> AbstractContextManager[None]:
+        return messages_on_stderr(logging.INFO if self.verbose else None)
+
+    def _execution(self) -> Execution:
+        folder = Path(self.checkpoint_dir) if self.checkpoint_dir else None
+        return Execution(self.n_jobs, self.scheduler, Checkpoints(folder))
+
+    def _seed(self) -> int:
+        if not isinstance(self.random_state, Integral):
+            return int(check_random_state(self.random_state).randint(2**31))
+        if not 0 <= int(self.random_state) < 2**32:
+            raise InputError(f"random_state (--seed) must be from 0 to {2**32 - 1}")
+        return int(self.random_state)
+
+    def _learn_words(self, X: Any, sentences: bool, defaults: Limits) -> tuple[Encoder, Encoded]:
+        """Settle how to tokenize and which words to know, and encode the texts `X`."""
+        texts = as_texts(X)
+        sample = list(islice(texts, SAMPLE_DOCUMENTS))
+        texts, tokenizer = chain(sample, texts), self._tokenizer(sample, sentences)
+        if self.vocabulary is None:
+            given: dict[str, Any] = {f.name: getattr(self, f.name, None) for f in fields(Limits)}
+            given = {name: value for name, value in given.items() if value is not None}
+            waivable = tuple(name for name in defaults.waivable if name not in given)
+            limits = replace(defaults, **given, waivable=waivable)
+            encoder, encoded = Encoder.learn(texts, tokenizer, limits)
+        else:
+            encoder = self._fixed_encoder(tokenizer)
+            encoded = encoder.encode(texts)
+        require_words(encoded.documents)
+        n_tokens = encoded.known.sum() + encoded.unknown.sum()
+        log.info(
+            f"{len(encoded.known):,} documents; a vocabulary of {len(encoder.words):,} words "
+            f"covers {encoded.known.sum() / n_tokens:.0%} of their {n_tokens:,} tokens"
+        )
+        note_empty(int(np.sum(encoded.known == 0)), "left out of training")
+        return encoder, encoded
+
+    def _fixed_encoder(self, tokenizer: Tokenizer) -> Encoder:
+        given: Any = self.vocabulary
+        if isinstance(given, str | Path):
+            raise InputError("vocabulary must be a list of words, not the name of a file")
+        if isinstance(given, Mapping):  # as CountVectorizer.vocabulary_ is
+            given = sorted(given, key=given.__getitem__)
+        as_written = Tokenizer(lowercase=False).normalize
+        words = [as_written(str(w)) for w in (sorted(given) if isinstance(given, set) else given)]
+        check_words(words)
+        if tokenizer.lowercase and any(word != word.lower() for word in words):
+            log.info("the vocabulary has capitals, so letter case is kept")
+            tokenizer = replace(tokenizer, lowercase=False)
+        return Encoder.of(replace(tokenizer, stop_words=frozenset()), words)
+
+    def _tokenizer(self, sample: list[Any], sentences: bool) -> Tokenizer:
+        if callable(self.tokenizer):
+            tokenizer = Tokenizer("callable", function=self.tokenizer)
+        elif self.tokenizer in ("words", "whitespace"):
+            tokenizer = Tokenizer(self.tokenizer).suited_to(sample)
+        else:
+            raise InputError(
+                f"tokenizer must be words, whitespace or a callable, not {self.tokenizer!r}"
+            )
+        tokenizer = replace(tokenizer, lowercase=bool(self.lowercase), sentences=sentences)
+        stop_words = () if self.stop_words is None else self.stop_words
+        if isinstance(stop_words, str):
+            if stop_words != "english":
+                raise InputError(
+                    f"stop_words must be 'english', a list or None, not {stop_words!r}"
+                )
+            is_raw = tokenizer.mode == "words" and any(isinstance(text, str) for text in sample)
+            stop_words = english_stop_words(with_noise=is_raw)
+        return replace(tokenizer, stop_words=frozenset(word.lower() for word in stop_words))

@@ -1,0 +1,75 @@
+"""What each setting may be. One check serves Python, the commands and loaded model files."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from .errors import InputError
+from .learning.optimizers import OPTIMIZERS
+
+
+class Rule(NamedTuple):
+    flag: str
+    wanted: str
+    test: Callable[[Any], bool]
+
+
+def one_of(flag: str, choices: Collection[Any]) -> Rule:
+    return Rule(flag, "one of " + ", ".join(map(str, choices)), lambda x: x in tuple(choices))
+
+
+def whole(flag: str, least: int, most: float = math.inf) -> Rule:
+    wanted = f"a whole number from {least}" + (f" to {most:,}" if most < math.inf else "")
+    return Rule(flag, wanted, lambda x: isinstance(x, Integral) and least <= int(x) <= most)
+
+
+def number(flag: str, below: float = math.inf) -> Rule:
+    wanted = "a number from 0" + (f" to below {below:g}" if below < math.inf else "")
+    return Rule(flag, wanted, lambda x: isinstance(x, Real) and 0 <= float(x) < below)
+
+
+def positive(flag: str) -> Rule:
+    return Rule(flag, "a number above 0", lambda x: number(flag).test(x) and x > 0)
+
+
+def several(rule: Rule) -> Rule:
+    """For a tuple whose entries each follow `rule`."""
+    wanted = f"{rule.wanted}, or several"
+    return Rule(rule.flag, wanted, lambda xs: len(xs) > 0 and all(map(rule.test, xs)))
+
+
+def _document_frequency(flag: str) -> Rule:
+    wanted = "a whole number of documents, or a share from 0.0 to 1.0"
+    return Rule(flag, wanted, lambda x: whole(flag, 0).test(x) or (number(flag).test(x) and x <= 1))
+
+
+def as_tuple(value: Any) -> tuple[Any, ...]:
+    return (
+        tuple(value) if isinstance(value, Collection) and not isinstance(value, str) else (value,)
+    )
+
+
+SHARED_RULES = {
+    "solver": one_of("--optimizer", OPTIMIZERS),
+    "learning_rate": positive("--learning-rate"),
+    "max_iter": whole("--epochs", 0),
+    "n_iter_no_change": whole("--patience", 0),
+    "batch_size": whole("--batch-size", 1),
+    "validation_fraction": number("--validation-fraction", below=1),
+    "max_features": whole("--vocab-size", 2),
+    "min_df": _document_frequency("--min-df"),
+    "max_df": _document_frequency("--max-df"),
+    "min_count": whole("--min-count", 1),
+    "n_jobs": Rule(
+        "--jobs", "a whole number other than 0", lambda x: isinstance(x, Integral) and x != 0
+    ),
+}
+
+
+def check(values: Mapping[str, Any], rules: Mapping[str, Rule]) -> None:
+    """Refuse the first value that breaks its rule. None, which means the default, always passes."""
+    for name, value in values.items():
+        if value is not None and name in rules and not rules[name].test(value):
+            flag, wanted, _ = rules[name]
+            raise InputError(f"{name} ({flag}) must be {wanted}, not {value!r}")

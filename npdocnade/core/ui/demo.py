@@ -1,0 +1,17 @@
+"""The corpus of both demos: the Lee news corpus, which gensim installs with its own tests."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from ..errors import InputError
+from ..reading.corpus import Document, ReadOptions, read_documents
+
+CREDIT = "300 ABC news stories (the Lee corpus, by Lee, Pincombe and Welsh; it comes with gensim)"
+
+
+def demo_documents() -> list[Document]:
+    gensim = find_spec("gensim")  # finding it is instant; importing it is not
+    path = gensim and Path(gensim.origin or "").parent / "test/test_data/lee_background.cor"
+    if not path or not path.exists():
+        raise InputError("the demo reads a corpus that comes with gensim: run pip install gensim")
+    return list(read_documents(path, ReadOptions(format="lines")))

@@ -1,0 +1,77 @@
+"""What `train` does in both commands: options to arguments, checkpoints, Ctrl-C and the save."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..storage.checkpoints import Checkpoints
+from .corpora import Corpora
+from .options import read_word_list
+
+log = logging.getLogger(__name__)
+
+# Presets use these, and no option sets them. `info` leaves them out, so that they may change.
+INTERNAL_SETTINGS = ("tol", "min_steps", "average", "clip", "cut_from", "as_published", "sweeps")
+
+
+def estimator_arguments(options: dict[str, Any], corpora: Corpora, seed: int) -> dict[str, Any]:
+    """The options that were given, as the estimators name them."""
+    arguments = {name: value for name, value in options.items() if value is not None}
+    if (stop_words := arguments.get("stop_words", "english")) != "english":
+        arguments["stop_words"] = None if stop_words == "none" else read_word_list(stop_words)
+    if corpora.tokens == "whitespace":
+        arguments["tokenizer"] = "whitespace"
+    return arguments | {"vocabulary": corpora.vocab, "random_state": seed}
+
+
+def open_checkpoints(output: str, resume: bool) -> Checkpoints:
+    """The folder for the unfinished work on `output`, emptied unless it is to be resumed."""
+    folder = Path(f"{output}.partial")
+    if Path(output).exists() and not Path(output).is_file():  # such as /dev/null
+        return Checkpoints()
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: is in the way of the checkpoints: move it, or write elsewhere")
+    checkpoints = Checkpoints(folder)
+    if resume and not folder.exists():
+        log.info(f"there is no {folder} to resume from, so starting afresh")
+    if not resume and folder.exists():
+        log.warning(f"starting afresh; --resume would have carried on from {folder}")
+        checkpoints.clear()
+    return checkpoints
+
+
+def fit_and_save(estimator: Any, fit: Callable[[], Any], output: str | None) -> None:
+    """Run `fit` and save the model, which after Ctrl-C is the best so far."""
+    try:
+        fit()
+    except KeyboardInterrupt:
+        if output and hasattr(estimator, "model_"):
+            estimator.save(output)
+            log.warning(f"kept the best model so far in {output}; add --resume to carry on")
+        raise
+    if output:
+        estimator.save(output)
+        log.info(f"wrote {output}")
+
+
+def describe_model(model: Any, kind: str) -> dict[str, Any]:
+    """The fields of `info`."""
+    tokenizer, training = model.encoder.tokenizer, model.training
+    return {
+        "kind": kind,
+        "vocabulary_size": len(model.encoder.words),
+        "dimensions": model.width,
+        "parameters": sum(value.size for value in model.params.values()),
+        "documents": training.get("documents"),
+        "epochs": len(training["history"]),
+        "best_epoch": training.get("best_epoch"),
+        "validation_perplexity": training.get("perplexity"),
+        "interrupted": training.get("interrupted"),
+        "seed": model.seed,
+        "tokens": tokenizer.mode,
+        "lowercase": tokenizer.lowercase,
+        "stop_words": len(tokenizer.stop_words),
+    } | {name: x for name, x in asdict(model.settings).items() if name not in INTERNAL_SETTINGS}

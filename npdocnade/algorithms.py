@@ -1,0 +1,106 @@
+"""Algorithms 1 and 2 of Gupta et al. (2019) for one document. Read this file first.
+
+The numbers in the margin are the paper's lines. Its loop over positions is the first axis of each
+array here. CORRECTION marks each place where the printed line disagrees with the equations.
+
+D words in the document, K in the vocabulary, H hidden units, T tree nodes, L tree levels.
+
+    v       (D,)              the document's word ids
+    W, E    (K, H)            a row a word: W[w] is the paper's column W_{:,w}; E is the prior
+    c       (2, H)            hidden bias: row 0 is the forward network's, row 1 the backward's
+    U       (K, H) or (T, H)  output weights, with the full or the tree softmax
+    b       (2, K) or (2, T)  output bias
+    tree    nodes l(w), bits pi(w), and which levels are on w's path, each (K, L); or None
+
+With one row in c and b there is no backward network, and the model is DocNADE or DocNADEe.
+"""
+
+import numpy as np
+
+Params = dict[str, np.ndarray]
+Tree = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+def sigmoid(x: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -x))
+
+
+def hidden_states(v: np.ndarray, params: Params, E: np.ndarray | None, lam: float) -> np.ndarray:
+    """(2, D, H) what each position sees in each direction: equations 4, 5, 8 and 9."""
+    W, c = params["W"], params["c"]
+    x = W[v] if E is None else W[v] + lam * E[v]  #                             5, 7, 21, 23
+    up_to = np.cumsum(x, axis=0)  # words 1 to i
+    before = up_to - x  #                                                       4, 22, 24
+    # CORRECTION: a step from i to i + 1 must take away word i + 1. As printed it takes away
+    # word i, which the backward sum already lacks.
+    after = x.sum(axis=0) - up_to  #                                            6, 8, 22, 25
+    a = c[:, None] + np.stack([before, after])[: len(c)]
+    return sigmoid(a)  #                                                        11
+
+
+def log_conditionals(v: np.ndarray, h: np.ndarray, params: Params, tree: Tree | None) -> np.ndarray:
+    """(2, D) log p(v_i | v_<i) and log p(v_i | v_>i)."""
+    U, b = params["U"], params["b"]
+    if tree is not None:  #                                                     12
+        nodes, bits, on_path = (table[v] for table in tree)
+        logits = b[:, nodes] + np.einsum("dlh,sdh->sdl", U[nodes], h)
+        # CORRECTION: the paper's g here is always the sigmoid, and gives the chance of bit 1.
+        log_turns = -np.logaddexp(0, np.where(bits == 1, -logits, logits))
+        return (log_turns * on_path).sum(axis=-1)  #                            13-16
+    logits = b[:, None] + h @ U.T  #                                            17
+    return logits[:, np.arange(len(v)), v] - np.logaddexp.reduce(logits, -1)  # 18, 19
+
+
+def algorithm_1(
+    v: np.ndarray,
+    params: Params,
+    tree: Tree | None = None,
+    E: np.ndarray | None = None,
+    lam: float = 0.0,
+) -> float:
+    """log p(v): equation 3, or equation 2 with one direction."""
+    h = hidden_states(v, params, E, lam)
+    # CORRECTION: the printed product q(v) underflows after a few dozen words, so add logs.
+    log_q = log_conditionals(v, h, params, tree).sum()  #                       9, 10, 20
+    return float(log_q / len(h))  #                                             26
+
+
+def algorithm_2(
+    v: np.ndarray,
+    params: Params,
+    tree: Tree | None = None,
+    E: np.ndarray | None = None,
+    lam: float = 0.0,
+) -> Params:
+    """The gradients of -log p(v), with the shapes of `params`. E is fixed, so it has none."""
+    W, U, b = params["W"], params["U"], params["b"]
+    h = hidden_states(v, params, E, lam)
+    # CORRECTION: lines 4, 8 and 9 name the parameters where their gradients are meant, and
+    # dW and dU are never set to zero.
+    dW, dU, db = np.zeros_like(W), np.zeros_like(U), np.zeros_like(b)  #        4
+    # CORRECTION: the printed gradients lack the one half of equation 3.
+    half = 1 / len(h)
+
+    if tree is not None:
+        nodes, bits, on_path = (table[v] for table in tree)  #                  5, 7
+        p_right = sigmoid(b[:, nodes] + np.einsum("dlh,sdh->sdl", U[nodes], h))
+        error = half * (p_right - bits) * on_path  # (2, D, L)
+        np.add.at(db.T, nodes, error.transpose(1, 2, 0))  #                     8, 9
+        dh = np.einsum("sdl,dlh->sdh", error, U[nodes])  #                      6, 10, 11
+        np.add.at(dU, nodes, np.einsum("sdl,sdh->dlh", error, h))  #            12
+    else:  # The paper prints only the tree. The same lines serve, with every word as a "node".
+        logits = b[:, None] + h @ U.T
+        p = np.exp(logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True))
+        error = half * (p - (v[:, None] == np.arange(len(U))))  # (2, D, K)
+        db += error.sum(axis=1)
+        dh = error @ U
+        dU += np.einsum("sdk,sdh->kh", error, h)
+
+    da = dh * h * (1 - h)  #                                                    13, 14
+    dc = da.sum(axis=1)  #                                                      15
+    # Word i feeds the forward states after it, so its gradient gathers from D down to 1.
+    np.add.at(dW, v, np.cumsum(da[0, ::-1], axis=0)[::-1] - da[0])  #           5, 16, 17
+    if len(h) == 2:
+        # CORRECTION: it feeds the backward states before it, so that sweep runs from 1 to D.
+        np.add.at(dW, v, np.cumsum(da[1], axis=0) - da[1])  #                   5, 16, 17
+    return {"W": dW, "c": dc, "U": dU, "b": db}

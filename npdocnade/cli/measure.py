@@ -1,0 +1,184 @@
+"""The commands that measure a model: `score`, `evaluate`, `info` and `gradcheck`."""
+
+import logging
+from collections.abc import Iterable
+from typing import Any
+
+import click
+import numpy as np
+
+import npdocnade
+
+from ..baselines import BASELINES
+from ..core.learning.gradcheck import Case
+from ..core.reading.wordvectors import read_word_vectors
+from ..core.storage.atomic import check_writable
+from ..core.ui import options
+from ..core.ui.app import Command
+from ..core.ui.corpora import Corpora, reads_corpora
+from ..core.ui.gradcheck import gradcheck_options, print_checks, run_cases
+from ..core.ui.printing import print_fields, print_json, print_rows
+from ..core.ui.scores import Scores, documents_flag
+from ..core.ui.training import describe_model
+from ..gradcheck import all_cases, as_printed, network_case
+from ..scoring import perplexity
+
+log = logging.getLogger(__name__)
+
+
+@click.command(cls=Command, example="npdocnade score new.csv -m model.npz --documents")
+@click.argument("corpus")
+@options.model()
+@documents_flag
+@click.option("--words", "by_word", is_flag=True, help="Add each word's loss as well.")
+@options.seed
+@options.as_json
+@reads_corpora
+def score(
+    corpus: str,
+    model_path: str,
+    by_document: bool,
+    by_word: bool,
+    seed: int,
+    as_json: bool,
+    corpora: Corpora,
+) -> None:
+    """Give the perplexity of CORPUS, as the paper defines it. Unknown words are left out."""
+    model = npdocnade.DocNADE.load(model_path).model_
+    scores, losses = Scores(corpus, by_document or by_word), []
+    for documents, encoded in corpora.blocks(corpus, model.encoder, "left out of the perplexity"):
+        losses.append(model.document_losses(encoded.documents, seed))
+        scores.add(documents, encoded, np.exp(losses[-1]).mean(axis=0))
+        if by_word:
+            word_losses = iter(model.word_losses(encoded.documents, seed).mean(axis=0).tolist())
+            for row, words in zip(scores.rows[-len(documents) :], encoded.documents, strict=True):
+                row["words"] = [
+                    {"word": model.encoder.words[w], "loss": next(word_losses)} for w in words
+                ]
+    scores.require_words()
+    scores.print(perplexity(np.hstack(losses)), as_json)
+
+
+@click.command(
+    cls=Command,
+    example="npdocnade evaluate -m model.npz --train train.csv --test test.csv --baselines all",
+)
+@options.model()
+@click.option(
+    "--train",
+    "train_source",
+    metavar="CORPUS",
+    required=True,
+    help="What queries retrieve from, and the classifier learns.",
+)
+@click.option("--test", "test_source", metavar="CORPUS", required=True, help="What is scored.")
+@click.option(
+    "--fractions",
+    type=options.CommaList(click.FloatRange(0, 1, min_open=True)),
+    default="0.02",
+    metavar="F[,F]",
+    show_default=True,
+    help="Shares of the training corpus to retrieve.",
+)
+@click.option(
+    "--baselines",
+    type=options.CommaList(click.Choice([*BASELINES, "all"])),
+    default=(),
+    metavar="NAME[,NAME]",
+    help=f"Of {', '.join(BASELINES)}; or all.",
+)
+@click.option(
+    "--embeddings", metavar="FILE|NAME", help="For the wordsum baseline, if not the model's prior."
+)
+@click.option(
+    "--plot", metavar="FILE", help="Draw precision against the fraction (.png, .svg, .pdf)."
+)
+@options.seed
+@options.as_json
+@reads_corpora
+def evaluate(
+    model_path: str,
+    train_source: str,
+    test_source: str,
+    fractions: tuple[float, ...],
+    baselines: tuple[str, ...],
+    embeddings: str | None,
+    plot: str | None,
+    seed: int,
+    as_json: bool,
+    corpora: Corpora,
+) -> None:
+    """Give the paper's measures: perplexity, retrieval, classification and coherence."""
+    from .. import evaluation, plots
+
+    if plot:
+        plots.check_plot_path(plot)
+        check_writable(plot, train_source, test_source, model_path)
+        fractions = (*fractions, *evaluation.CURVE_FRACTIONS)
+    model = npdocnade.DocNADE.load(model_path).model_
+    word_vectors = (
+        read_word_vectors(embeddings, model.encoder.words)[0] if embeddings else model.network.E
+    )
+    if "all" in baselines:
+        baselines = tuple(
+            name for name in BASELINES if name != "wordsum" or word_vectors is not None
+        )
+    train, test = (
+        evaluation.Split.of(*corpora.whole(source, model.encoder))
+        for source in (train_source, test_source)
+    )
+    result = evaluation.evaluate(
+        model, train, test, sorted(set(fractions)), baselines, word_vectors, seed
+    )
+    if plot:
+        plots.plot_precision(plot, result["vectors"])
+    if as_json:
+        return print_json(result)
+    print_fields({key: value for key, value in result.items() if not isinstance(value, list)})
+    for table in (result["vectors"], result["coherence"]):
+        if table:
+            click.echo()
+            print_rows([_flat(row) for row in table])
+
+
+def _flat(row: dict[str, Any]) -> dict[str, Any]:
+    precision = {f"P@{fraction}": value for fraction, value in row.get("precision", {}).items()}
+    return {key: value for key, value in row.items() if key != "precision"} | precision
+
+
+@click.command(cls=Command, example="npdocnade info -m model.npz")
+@options.model()
+@options.as_json
+def info(model_path: str, as_json: bool) -> None:
+    """Show a model's size and settings, and how its training went."""
+    model = npdocnade.DocNADE.load(model_path).model_
+    print_fields(
+        describe_model(model, "npdocnade")
+        | {"topics": len(model.topics), "prior_weight": model.network.prior_weight},
+        as_json,
+    )
+
+
+@click.command(cls=Command, example="npdocnade gradcheck --only idocnadee/tree")
+@gradcheck_options
+@click.option(
+    "--as-printed",
+    "printed",
+    is_flag=True,
+    help="Run the paper's algorithms as printed; they fail.",
+)
+def gradcheck(
+    only: str | None, model_path: str | None, seed: int, as_json: bool, printed: bool
+) -> None:
+    """Compare the hand-written gradients with finite differences. Exits with 1 if any is wrong."""
+    if printed:
+        return print_checks(as_printed(seed), as_json)
+    cases: Iterable[Case] = all_cases(seed)
+    if model_path:
+        model = npdocnade.DocNADE.load(model_path).model_
+        name = f"{model.settings.variant}/{model.settings.softmax}"
+        cases = [
+            network_case(f"{name}/{kind}", model.network, model.params, kind, seed)
+            for kind in ("positions", "cut")
+        ]
+    print_checks(run_cases(cases, only, seed), as_json)

@@ -1,0 +1,178 @@
+"""The commands that make a model: `train`, `retopic` and `demo`."""
+
+import logging
+from typing import Any
+
+import click
+
+import npdocnade
+
+from ..core.errors import InputError
+from ..core.learning.layers import ACTIVATIONS
+from ..core.measures.search import Nearest
+from ..core.progress import quietly
+from ..core.storage.atomic import check_writable
+from ..core.ui import options
+from ..core.ui.app import Command
+from ..core.ui.corpora import Corpora, reads_corpora
+from ..core.ui.demo import CREDIT, demo_documents
+from ..core.ui.printing import excerpt, print_rows
+from ..core.ui.training import estimator_arguments, fit_and_save, open_checkpoints
+from ..network import VARIANTS
+from ..settings import MEASURES, OBJECTIVES, ORDERS, PRESETS, SOFTMAXES, from_preset
+
+log = logging.getLogger(__name__)
+
+DEMO_TOPICS, DEMO_QUERY = 10, "firefighters battle bushfires"
+
+
+@click.command(cls=Command, example="npdocnade train reviews.csv -o model.npz --topics 30")
+@click.argument("corpus")
+@options.output("Where to write the model (.npz).")
+@options.count("--topics", "n_topics", 20, "How many topics to find.")
+@click.option(
+    "--preset",
+    type=click.Choice(list(PRESETS)),
+    default="default",
+    help="Sets all that you do not.",
+)
+@click.option(
+    "--variant", type=click.Choice(list(VARIANTS)), help="docnade, or docnadee with --embeddings."
+)
+@click.option(
+    "--embeddings",
+    metavar="FILE|NAME",
+    help="Word vectors for the prior: a file, or a gensim name.",
+)
+@click.option(
+    "--lambda",
+    "prior_weight",
+    type=options.CommaList(click.FLOAT),
+    metavar="L[,L]",
+    help="The prior's weight; several are compared.",
+)
+@click.option("--init-from", metavar="MODEL", help="Start from this model's W.")
+@click.option(
+    "--softmax", type=click.Choice(SOFTMAXES), help="auto is the tree for a large vocabulary."
+)
+@click.option(
+    "--hidden",
+    "hidden_layer_sizes",
+    type=options.CommaList(click.INT),
+    metavar="N[,N]",
+    help="Hidden units in each layer.",
+)
+@click.option(
+    "--activation", type=click.Choice(list(ACTIVATIONS)), help="The hidden layers' function."
+)
+@click.option("--center/--no-center", default=None, help="Subtract the training mean from vectors.")
+@click.option(
+    "--order", type=click.Choice(ORDERS), help="Shuffle the words, or keep them as written."
+)
+@click.option(
+    "--objective",
+    type=click.Choice(OBJECTIVES),
+    help="Every position, or one random cut a document.",
+)
+@click.option(
+    "--select-by",
+    type=click.Choice(MEASURES),
+    help="The validation measure; precision needs labels.",
+)
+@click.option("--dropout", type=float, metavar="SHARE", help="Of the top hidden layer.")
+@click.option("--weight-decay", type=float, metavar="X", help="W and U shrink by exp(-X) an epoch.")
+@options.schedule
+@options.vocabulary
+@options.seed
+@options.resume
+@options.jobs
+@reads_corpora
+def train(
+    corpus: str,
+    output: str,
+    validation: str | None,
+    seed: int,
+    resume: bool,
+    corpora: Corpora,
+    **given: Any,
+) -> None:
+    """Train a model on CORPUS and find its topics.
+
+    CORPUS is a file (CSV, JSON, a document a line, ...), a folder, an archive, or - for a pipe.
+    """
+    check_writable(output, corpus, validation, given["embeddings"])
+    estimator = npdocnade.DocNADE(**estimator_arguments(given, corpora, seed))
+    wants_labels = from_preset(estimator.get_params()).select_by == "precision"
+    checkpoints = open_checkpoints(output, resume)
+    estimator.set_params(checkpoint_dir=checkpoints.folder)
+
+    def read(source: str | None, whole: bool) -> tuple[Any, Any]:
+        if source is None:
+            return None, None
+        if not whole:
+            return corpora.contents(source, corpora.documents(source)), None
+        documents = list(corpora.documents(source))
+        return corpora.contents(source, documents), [document.labels for document in documents]
+
+    (X, y), (X_val, y_val) = read(corpus, wants_labels), read(validation, True)
+    fit_and_save(estimator, lambda: estimator.fit(X, y, X_val=X_val, y_val=y_val), output)
+    checkpoints.clear()
+    log.info(f"see its topics with: npdocnade topics -m {output}")
+
+
+@click.command(
+    cls=Command, example="npdocnade retopic reviews.csv -m model.npz --topics 50 -o model50.npz"
+)
+@click.argument("corpus")
+@options.model()
+@options.count("--topics", "n_topics", 20, "How many topics to find.")
+@options.output("Where to write the model; it may be the same file.")
+@options.seed
+@reads_corpora
+def retopic(
+    corpus: str, model_path: str, n_topics: int, output: str, seed: int, corpora: Corpora
+) -> None:
+    """Find new topics in CORPUS with the same network."""
+    check_writable(output, corpus)
+    estimator = npdocnade.DocNADE.load(model_path).set_params(n_topics=n_topics)
+    model = estimator.model_
+    encoded = corpora.encode(corpus, corpora.documents(corpus, model.encoder), model.encoder)
+    model.find_topics(encoded.documents, n_topics, seed)
+    estimator.save(output)
+    log.info(f"wrote {output} with {len(model.topics)} topics")
+
+
+@click.command(cls=Command, example="npdocnade demo")
+@options.output("Where to write the report.  [default: npdocnade-demo.html]", required=False)
+@options.seed
+def demo(output: str | None, seed: int) -> None:
+    """Find topics in 300 news stories, search them, and write a report."""
+    from ..report import write_report
+
+    output = output or "npdocnade-demo.html"
+    check_writable(output)
+    click.echo(f"Training on {CREDIT}.\n")
+    with quietly():
+        documents = demo_documents()
+        texts = [document.text for document in documents]
+        estimator = npdocnade.DocNADE(n_topics=DEMO_TOPICS, random_state=seed).fit(texts)
+    print_rows(
+        [{key: topic[key] for key in ("topic", "size", "words")} for topic in estimator.topics(8)]
+    )
+
+    click.echo(f'\nNearest to "{DEMO_QUERY}":')
+    vectors = estimator.transform(texts)
+    nearest: Nearest[str] = Nearest(estimator.transform([DEMO_QUERY])[0], 3)
+    nearest.offer(texts, vectors, np.any(vectors, axis=1))
+    for score, text in nearest.found:
+        click.echo(f"  {score:.2f}  {excerpt(text, 90)}")
+    try:
+        model = estimator.model_
+        write_report(output, model, documents, model.encoder.encode(texts), "Lee news corpus", seed)
+        click.echo(f"\nOpen the report: {output}")
+    except InputError as error:
+        click.echo(f"\nNo report: {error}")
+    click.echo(
+        "\nNow on your own file:\n  npdocnade train yours.csv -o model.npz\n"
+        "  npdocnade report yours.csv -m model.npz -o report.html"
+    )

@@ -1,0 +1,108 @@
+"""What the estimator is given -> what training takes: count matrices, labels, the held-out part."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from numbers import Number
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.validation import check_non_negative, validate_data
+
+from .core.errors import InputError
+from .core.learning.runs import content_order, hold_out
+from .core.ragged import Ragged
+from .core.text.encoder import Encoder
+from .settings import Settings
+from .training import TrainingData
+
+UNNAMED = "#"  # the columns of a bare count matrix are the words #0, #1 and so on
+MAX_HELD_OUT = 1000
+MAX_TOKENS = 2**31
+
+
+def is_counts(X: Any) -> bool:
+    """Whether `X` holds numbers, and not texts or tokens."""
+    if sparse.issparse(X):
+        return True
+    if hasattr(X, "__array__"):
+        X = np.asarray(X)
+        if X.dtype.kind != "O":
+            return X.dtype.kind not in "US" and not (X.ndim == 1 and X.size == 0)
+    elif not isinstance(X, Sequence):
+        return False
+    row = X[0] if len(X) else None
+    if not isinstance(row, list | tuple | np.ndarray):
+        return False
+    # NaN is how pandas marks a missing text.
+    return any(isinstance(cell, Number) and cell == cell for cell in row)
+
+
+def as_counts(estimator: Any, X: Any, reset: bool) -> sparse.csr_array:
+    """(documents, words) whole counts, checked in scikit-learn's way."""
+    X = validate_data(
+        estimator,
+        X,
+        reset=reset,
+        accept_sparse="csr",
+        dtype=np.float32,
+        ensure_min_features=1 + reset,
+    )
+    check_non_negative(X, type(estimator).__name__)
+    counts = sparse.csr_array(X, copy=True)
+    counts.sum_duplicates()
+    counts.eliminate_zeros()
+    if not np.array_equal(whole := np.ceil(counts.data), counts.data):
+        warnings.warn("DocNADE models counts, so fractions were rounded up", stacklevel=3)
+        counts.data = whole
+    if whole.sum(dtype=np.float64) > MAX_TOKENS:
+        raise InputError(f"the counts add up to more than the limit of {MAX_TOKENS:,} tokens")
+    return counts
+
+
+def require_columns(counts: sparse.csr_array, encoder: Encoder) -> None:
+    if counts.shape[1] != len(encoder.words):
+        raise InputError(
+            f"the count matrix has {counts.shape[1]:,} columns, "
+            f"and the vocabulary {len(encoder.words):,} words"
+        )
+
+
+def split(
+    documents: Ragged, held_out: Ragged | None, y: Any, y_val: Any, settings: Settings, seed: int
+) -> TrainingData:
+    """Choose the documents to validate on, unless the user has given them as `held_out`."""
+    order = content_order(documents, seed)
+    if held_out is None:
+        order, chosen = hold_out(order, settings.validation_fraction, MAX_HELD_OUT)
+        source, source_labels = documents, None
+    else:
+        source, chosen, source_labels = held_out, content_order(held_out, seed), y_val
+        if not len(chosen):
+            raise InputError("no document of --validation has a word of the vocabulary")
+    data = TrainingData(documents, order, source.take(chosen))
+    if not len(chosen) and (len(settings.prior_weight) > 1 or settings.select_by == "precision"):
+        raise InputError(
+            "comparing values of --lambda, or selecting by precision, needs validation documents: "
+            "pass --validation, or a larger corpus and a --validation-fraction above 0"
+        )
+    if settings.select_by != "precision":
+        return data
+    labels = _as_labels(y, len(documents))
+    source_labels = labels if held_out is None else _as_labels(source_labels, len(source))
+    return data._replace(labels=labels, held_out_labels=[source_labels[index] for index in chosen])
+
+
+def _as_labels(y: Any, n_documents: int) -> list[tuple[str, ...]]:
+    labels = [
+        tuple(
+            map(str, cell if isinstance(cell, Iterable) and not isinstance(cell, str) else [cell])
+        )
+        for cell in (() if y is None else y)
+    ]
+    if len(labels) != n_documents or not any(labels):
+        raise InputError(
+            "selecting by precision needs labels for the training and validation documents: "
+            "pass y or --label-column, or use --select-by perplexity"
+        )
+    return labels

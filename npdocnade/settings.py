@@ -1,0 +1,136 @@
+"""Presets, and the settings that follow from a preset, the user's choices and the corpus."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from .core.errors import InputError
+from .core.learning.layers import ACTIVATIONS
+from .core.learning.trainer import Schedule
+from .core.rules import SHARED_RULES, as_tuple, check, number, one_of, several, whole
+from .network import VARIANTS
+
+SOFTMAXES = ("auto", "full", "tree")
+OBJECTIVES = ("auto", "positions", "cut")
+ORDERS = ("shuffled", "text")
+MEASURES = ("perplexity", "precision")
+
+LARGEST_FULL_SOFTMAX = 20_000
+STEPS_AN_EPOCH, SMALLEST_BATCH, LARGEST_BATCH = 50, 32, 256  # when the batch size is left open
+SGD_RATE = 2.0  # the loss is a mean over words, so its gradient is small
+
+
+@dataclass(frozen=True)
+class Settings(Schedule):
+    """The defaults are the `default` preset."""
+
+    variant: str = "docnade"
+    softmax: str = "auto"
+    hidden_layer_sizes: tuple[int, ...] = (200,)
+    activation: str = "tanh"
+    prior_weight: tuple[float, ...] = (0.15,)  # several are compared on validation data
+    center: bool = True
+
+    order: str = "shuffled"
+    objective: str = "auto"
+    cut_from: float = 8  # `auto` cuts documents whose mean length is at least this
+    select_by: str = "perplexity"
+    validation_fraction: float = 0.1
+    batch_size: int = 0  # 0 follows the size of the corpus
+    learning_rate: float = 0.004
+    max_iter: int = 100
+    n_iter_no_change: int = 2
+    tol: float = 0.005
+    min_steps: int = 300
+    dropout: float = 0.3
+    weight_decay: float = 0.1
+    average: float = 2.0
+    # The authors' first weights, unscaled prior, and loss that weighs every word alike.
+    as_published: bool = False
+
+
+_PAPER = Settings(
+    as_published=True,
+    prior_weight=(0.1, 0.5, 1.0),
+    center=False,
+    objective="positions",
+    batch_size=100,
+    learning_rate=0.001,
+    max_iter=500,
+    n_iter_no_change=10,
+    tol=0.0,
+    dropout=0.0,
+    weight_decay=0.0,
+    average=0.0,
+)
+PRESETS = {
+    "default": Settings(),
+    "perplexity": Settings(
+        prior_weight=(0.1,), cut_from=50, dropout=0.5, n_iter_no_change=3, tol=0.0005
+    ),
+    "paper-ppl": replace(_PAPER, activation="sigmoid"),
+    "paper-ir": replace(_PAPER, select_by="precision"),
+}
+
+RULES = SHARED_RULES | {
+    "preset": one_of("--preset", PRESETS),
+    "variant": one_of("--variant", VARIANTS),
+    "softmax": one_of("--softmax", SOFTMAXES),
+    "hidden_layer_sizes": several(whole("--hidden", 1, 10_000)),
+    "activation": one_of("--activation", ACTIVATIONS),
+    "prior_weight": several(number("--lambda")),
+    "order": one_of("--order", ORDERS),
+    "objective": one_of("--objective", OBJECTIVES),
+    "select_by": one_of("--select-by", MEASURES),
+    "dropout": number("--dropout", below=1),
+    "weight_decay": number("--weight-decay"),
+    "n_topics": whole("--topics", 1, 10_000),
+}
+
+
+def from_preset(choices: Mapping[str, Any]) -> Settings:
+    """The preset that `choices` name, with their other values laid over it, checked."""
+    given = {name: value for name, value in choices.items() if value is not None}
+    for name in {"hidden_layer_sizes", "prior_weight"} & given.keys():
+        given[name] = as_tuple(given[name])
+    check(given, RULES)
+    name = given.setdefault("variant", "docnadee" if "embeddings" in given else "docnade")
+    variant = VARIANTS[name]
+    if variant.prior and "embeddings" not in given:
+        raise InputError(f"the variant {name} needs word vectors: pass --embeddings")
+    if not variant.prior and given.keys() & {"embeddings", "prior_weight"}:
+        raise InputError(
+            f"the variant {name} has no prior: drop --embeddings and --lambda, "
+            f"or choose --variant {name}e with --embeddings"
+        )
+    if not variant.prior:
+        given["prior_weight"] = (0.0,)
+    preset = PRESETS[given["preset"]]
+    hidden = given.get("hidden_layer_sizes", preset.hidden_layer_sizes)
+    if len(hidden) > 1 and not variant.deep:
+        raise InputError(
+            f"the variant {name} has one hidden layer: give --hidden one size, "
+            "or choose a deep --variant, such as deepdne"
+        )
+    given["hidden_layer_sizes"] = hidden * 2 if variant.deep and len(hidden) == 1 else hidden
+    if given.get("order") == "text" and given.get("objective") == "cut":
+        raise InputError("--objective cut holds only for shuffled words: drop it or --order text")
+    if given.get("solver") == "sgd":
+        given.setdefault("learning_rate", SGD_RATE)
+    return replace(preset, **{f.name: given[f.name] for f in fields(Settings) if f.name in given})
+
+
+def suited_to(settings: Settings, n_words: int, lengths: np.ndarray) -> Settings:
+    """Settle what is `auto`, from the size of the vocabulary and the documents' `lengths`."""
+    softmax = "tree" if n_words > LARGEST_FULL_SOFTMAX else "full"
+    can_cut = settings.order == "shuffled" and lengths.mean() >= settings.cut_from
+    objective = "cut" if can_cut else "positions"
+    batch_size = int(np.clip(len(lengths) // STEPS_AN_EPOCH, SMALLEST_BATCH, LARGEST_BATCH))
+    return replace(
+        settings,
+        softmax=softmax if settings.softmax == "auto" else settings.softmax,
+        objective=objective if settings.objective == "auto" else settings.objective,
+        batch_size=settings.batch_size or batch_size,
+    )

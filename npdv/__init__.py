@@ -1,1 +1,16 @@
-"""Document vectors from adapted language models."""
+"""Document vectors from adapted language models, in plain NumPy."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .estimator import DocumentVectors
+
+__all__ = ["DocumentVectors"]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "DocumentVectors":  # imported late, for the reason given in npdocnade/__init__.py
+        from .estimator import DocumentVectors
+
+        return DocumentVectors
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

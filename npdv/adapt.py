@@ -1,0 +1,37 @@
+"""Adaptation: each document trains its own copy of a few of the parent's parameters."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from npdocnade.core.learning.gradients import Params
+from npdocnade.core.learning.optimizers import sgd
+from npdocnade.core.ragged import Ragged
+
+from .network import LanguageModel, reaches_below_classes
+from .windows import document_windows
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    unfrozen: tuple[str, ...]
+    rate: float
+    passes: int = 1
+    window: int = 20
+
+
+def adapt(model: LanguageModel, parent: Params, documents: Ragged, how: Adaptation) -> Params:
+    """The unfrozen parameters of B documents, longest first, each with a leading axis of B.
+
+    It is plain SGD on gradients summed over a window. Nothing couples the documents (clipping or
+    a mean over the batch would), so each gets what it would get alone. `parent` is only read.
+    """
+    adapted = {name: np.repeat(parent[name][None], len(documents), 0) for name in how.unfrozen}
+    with_words = reaches_below_classes(how.unfrozen)
+    for _ in range(how.passes):
+        state = None
+        for window in document_windows(documents, how.window):
+            running = {name: copies[: window.inputs.shape[1]] for name, copies in adapted.items()}
+            _, state, backward = model.forward(parent | running, window, state, with_words)
+            sgd(running, backward(how.unfrozen), how.rate, {}, 0)
+    return adapted

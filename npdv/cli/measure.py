@@ -1,0 +1,170 @@
+"""The commands that measure a model: `score`, `evaluate`, `info` and `gradcheck`."""
+
+import logging
+from typing import Any
+
+import click
+import numpy as np
+
+import npdv
+from npdocnade.core.errors import InputError
+from npdocnade.core.parallel import Execution
+from npdocnade.core.reading.corpus import Document
+from npdocnade.core.ui import options
+from npdocnade.core.ui.app import Command
+from npdocnade.core.ui.corpora import Corpora, reads_corpora
+from npdocnade.core.ui.gradcheck import gradcheck_options, print_checks, run_cases
+from npdocnade.core.ui.printing import print_fields, print_json, print_rows
+from npdocnade.core.ui.scores import Scores, documents_flag
+from npdocnade.core.ui.training import describe_model
+
+from ..gradcheck import all_cases, model_cases
+from ..settings import from_preset
+from .parent import load_estimator, new_estimator, parent_options
+
+log = logging.getLogger(__name__)
+
+
+@click.command(cls=Command, example="npdv score new.csv -m lm.npz --documents")
+@click.argument("corpus")
+@options.model()
+@documents_flag
+@options.as_json
+@reads_corpora
+def score(corpus: str, model_path: str, by_document: bool, as_json: bool, corpora: Corpora) -> None:
+    """Give the perplexity over all tokens of CORPUS, sentence ends and unknown words included."""
+    model = npdv.DocumentVectors.load(model_path).model_
+    scores, log_p, n_tokens = Scores(corpus, by_document), 0.0, 0
+    for documents, encoded in corpora.blocks(corpus, model.encoder, "left out of the perplexity"):
+        log_probs = model.network.document_log_probs(model.params, encoded.documents)
+        lengths = encoded.documents.lengths
+        log_p, n_tokens = log_p + log_probs.sum(), n_tokens + lengths.sum()
+        scores.add(documents, encoded, np.exp(-log_probs / np.where(lengths, lengths, np.nan)))
+    scores.require_words()
+    scores.print(float(np.exp(-log_p / n_tokens)), as_json)
+
+
+@click.command(
+    cls=Command, example="npdv evaluate essays.csv --features sublinear10000,d_m,d_m+tfidf1000"
+)
+@click.argument("corpus")
+@options.model(required=False)
+@click.option(
+    "--features",
+    type=options.CommaList(click.STRING),
+    metavar="NAME[+NAME][,...]",
+    help="Parts of the vector, tfidfN, sublinearN, char5, classes or pvdm; + joins them. "
+    "Each is tested against the first.",
+)
+@click.option(
+    "--folds",
+    "n_folds",
+    type=click.IntRange(2),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="Folds.",
+)
+@options.count("--repeats", "repeats", 3, "Times to deal the folds afresh.")
+@click.option(
+    "--merge",
+    metavar="LABEL,LABEL",
+    multiple=True,
+    help="Count these labels as the first; may be repeated.",
+)
+@click.option(
+    "--retrain",
+    is_flag=True,
+    help="Train a parent inside each fold, so the test documents are unseen.",
+)
+@click.option("--pvdm-grid", is_flag=True, help="Tune PV-DM over the paper's 96 settings first.")
+@parent_options
+@options.jobs
+@options.as_json
+@reads_corpora
+def evaluate(
+    corpus: str,
+    model_path: str | None,
+    features: tuple[str, ...] | None,
+    n_folds: int,
+    repeats: int,
+    merge: tuple[str, ...],
+    retrain: bool,
+    pvdm_grid: bool,
+    seed: int,
+    n_jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+    corpora: Corpora,
+    **given: Any,
+) -> None:
+    """Compare features by the weighted F1 of predicting CORPUS's labels, in cross-validation."""
+    from .. import evaluation, genre
+
+    if given.pop("validation") or (retrain and model_path):
+        raise InputError(
+            "evaluate takes no --validation, and --retrain takes training options, not -m"
+        )
+    estimator = (
+        load_estimator(model_path, given) if model_path else new_estimator(given, corpora, seed)
+    )
+    settings = estimator.model_.settings if model_path else from_preset(estimator.get_params())
+    own = "-".join(settings.parts)
+    features = tuple(dict.fromkeys(features or ("sublinear10000", own, f"{own}+sublinear10000")))
+    evaluation.check_features(features, settings)
+    documents = list(corpora.documents(corpus, estimator.model_.encoder if model_path else None))
+    documents, genres = _with_genres(documents, merge)
+    genre.make_folds(genres, n_folds, repeats, seed)  # so that too few labels fail before training
+    texts, execution = list(corpora.contents(corpus, documents)), Execution(n_jobs, scheduler)
+    comparison = evaluation.prepare(
+        estimator, texts, genres, features, retrain, pvdm_grid, seed, execution
+    )
+    rows = evaluation.cross_validate(comparison, n_folds, repeats, seed, execution)
+    if as_json:
+        return print_json(rows)
+    print_rows(
+        [{key: x for key, x in row.items() if key not in ("genres", "folds")} for row in rows]
+    )
+    click.echo()
+    print_rows(
+        [
+            {"genre": name} | {row["features"]: row["genres"][name] for row in rows}
+            for name in rows[0]["genres"]
+        ]
+    )
+
+
+def _with_genres(
+    documents: list[Document], merge: tuple[str, ...]
+) -> tuple[list[Document], np.ndarray]:
+    """The documents that have text and exactly one label, after merging, and those labels."""
+    merged = {label: group.split(",")[0] for group in merge for label in group.split(",")}
+    if absent := merged.keys() - merged.values() - {label for d in documents for label in d.labels}:
+        raise InputError(f"--merge names {', '.join(sorted(absent))}, which no document has")
+    labels = [{merged.get(label, label) for label in document.labels} for document in documents]
+    rows = [
+        row for row, names in enumerate(labels) if len(names) == 1 and documents[row].text.strip()
+    ]
+    if rows and len(rows) < len(documents):
+        log.warning(
+            f"{len(documents) - len(rows):,} documents have no text, no label or several: left out"
+        )
+    return [documents[row] for row in rows], np.array([labels[row].pop() for row in rows])
+
+
+@click.command(cls=Command, example="npdv info -m lm.npz")
+@options.model()
+@options.as_json
+def info(model_path: str, as_json: bool) -> None:
+    """Show a model's size and settings, and how its training went."""
+    model = npdv.DocumentVectors.load(model_path).model_
+    print_fields(describe_model(model, "npdv"), as_json)
+
+
+@click.command(cls=Command, example="npdv gradcheck --only lstm/training")
+@gradcheck_options
+def gradcheck(only: str | None, model_path: str | None, seed: int, as_json: bool) -> None:
+    """Compare the hand-written gradients with finite differences. Exits with 1 if any is wrong."""
+    model = npdv.DocumentVectors.load(model_path).model_ if model_path else None
+    cases = model_cases(model.network, model.params, seed) if model else all_cases(seed)
+    print_checks(run_cases(cases, only, seed), as_json)

@@ -1,0 +1,151 @@
+"""The commands that make a model or vectors: `train`, `vectorize` and `demo`."""
+
+import logging
+from collections.abc import Iterable
+from typing import Any
+
+import click
+import numpy as np
+
+import npdv
+from npdocnade.core.errors import InputError
+from npdocnade.core.measures.search import Nearest
+from npdocnade.core.parallel import Execution
+from npdocnade.core.progress import quietly
+from npdocnade.core.reading.corpus import Document
+from npdocnade.core.storage.atomic import check_writable
+from npdocnade.core.storage.vectorfiles import check_vector_path
+from npdocnade.core.ui import options, vectors
+from npdocnade.core.ui.app import Command
+from npdocnade.core.ui.corpora import Corpora, reads_corpora
+from npdocnade.core.ui.demo import CREDIT, demo_documents
+from npdocnade.core.ui.printing import excerpt, print_fields
+from npdocnade.core.ui.training import fit_and_save, open_checkpoints
+
+from .parent import load_estimator, new_estimator, parent_options, validation_texts
+
+log = logging.getLogger(__name__)
+
+DEMO_CLASSES, DEMO_WORDS, DEMO_STORIES = 200, ("tuesday", "said", "two", "australia"), (0, 1, 2)
+
+
+@click.command(cls=Command, example="npdv train essays.csv -o lm.npz --cell rnn")
+@click.argument("corpus")
+@options.output("Where to write the model (.npz).")
+@parent_options
+@options.resume
+@options.as_json
+@reads_corpora
+def train(
+    corpus: str,
+    output: str,
+    validation: str | None,
+    seed: int,
+    resume: bool,
+    as_json: bool,
+    corpora: Corpora,
+    **given: Any,
+) -> None:
+    """Train a parent language model on CORPUS, and give its held-out perplexity.
+
+    CORPUS is a file (CSV, JSON, a document a line, ...), a folder, an archive, or - for a pipe.
+    """
+    check_writable(output, corpus, validation, given["class_file"])
+    estimator, checkpoints = new_estimator(given, corpora, seed), open_checkpoints(output, resume)
+    estimator.set_params(checkpoint_dir=checkpoints.folder)
+    X, X_val = (
+        corpora.contents(corpus, corpora.documents(corpus)),
+        validation_texts(corpora, validation),
+    )
+    fit_and_save(estimator, lambda: estimator.fit(X, X_val=X_val), output)
+    checkpoints.clear()
+    print_fields({"validation_perplexity": estimator.model_.training.get("perplexity")}, as_json)
+
+
+@click.command(
+    cls=Command,
+    example="npdv vectorize essays.csv -o vectors.npy --save-model lm.npz\n"
+    "npdv vectorize new.csv -o new.npy -m lm.npz --jobs 2",
+)
+@click.argument("corpus")
+@options.output("The vectors: .npy, .csv, .parquet or .txt.")
+@options.model(required=False)
+@click.option(
+    "--save-model", metavar="FILE", help="Keep the parent, to vectorize later documents alike."
+)
+@parent_options
+@options.resume
+@options.jobs
+@reads_corpora
+def vectorize(
+    corpus: str,
+    output: str,
+    model_path: str | None,
+    save_model: str | None,
+    seed: int,
+    resume: bool,
+    n_jobs: int | None,
+    scheduler: str | None,
+    corpora: Corpora,
+    **given: Any,
+) -> None:
+    """Write a vector for each document of CORPUS. Without -m, first train the parent on CORPUS."""
+    check_vector_path(output)
+    check_writable(output, corpus, model_path, save_model, given["validation"])
+    if model_path and save_model:
+        raise InputError("--save-model is for a new parent: drop it or -m")
+    if save_model:
+        check_writable(save_model, corpus, given["validation"], given["class_file"])
+    documents: Iterable[Document]
+    if model_path:
+        estimator = load_estimator(model_path, given)
+        checkpoints = open_checkpoints(output, resume)
+        documents = corpora.documents(corpus, estimator.model_.encoder)
+    else:
+        X_val = validation_texts(corpora, given.pop("validation"))
+        estimator, checkpoints = (
+            new_estimator(given, corpora, seed),
+            open_checkpoints(output, resume),
+        )
+        estimator.set_params(checkpoint_dir=checkpoints.folder)
+        documents = corpora.rereadable(corpus)
+        fit_and_save(
+            estimator,
+            lambda: estimator.fit(corpora.contents(corpus, documents), X_val=X_val),
+            save_model,
+        )
+    log.info("adapting the parent to each document")
+    vectors.write(
+        output,
+        estimator.model_,
+        corpora,
+        corpus,
+        documents,
+        Execution(n_jobs, scheduler, checkpoints),
+    )
+    checkpoints.clear()
+
+
+@click.command(cls=Command, example="npdv demo")
+@options.seed
+def demo(seed: int) -> None:
+    """Vectorize 300 news stories; show some word classes, and which stories are alike."""
+    click.echo(f"Training on {CREDIT}.")
+    estimator = npdv.DocumentVectors(n_classes=DEMO_CLASSES, random_state=seed)
+    with quietly():
+        texts = [document.text for document in demo_documents()]
+        rows = estimator.fit_transform(texts)
+    click.echo("\nSome word classes, found from the words' neighbours alone:")
+    for word_class in estimator.word_classes():
+        if set(DEMO_WORDS) & set(word_class["words"]):
+            click.echo("  " + " ".join(word_class["words"][:10]))
+    click.echo(f"\nEach story is now {rows.shape[1]} numbers. The first three, with their nearest:")
+    for story in DEMO_STORIES:
+        nearest: Nearest[str] = Nearest(rows[story], 2)
+        nearest.offer(texts, rows, np.arange(len(texts)) != story)
+        click.echo(f"\n  {excerpt(texts[story], 94)}")
+        for score, text in nearest.found:
+            click.echo(f"    {score:.2f}  {excerpt(text, 86)}")
+    click.echo(
+        "\nNow on your own file:\n  npdv vectorize yours.csv -o vectors.npy --save-model lm.npz"
+    )

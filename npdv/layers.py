@@ -1,0 +1,56 @@
+"""The affine layer that both cells and the class layer are made of.
+
+T steps, B documents. An adapted parameter is the same parameter with a leading document axis: a
+bias (n,) becomes (B, n), a matrix (out, in) becomes (B, out, in). These functions take both, so
+training and adaptation run the same code.
+"""
+
+from collections.abc import Callable, Collection
+
+import numpy as np
+
+from npdocnade.core.learning.gradients import Grads, Params
+
+State = tuple[np.ndarray, ...]  # what a cell carries from one window to the next, each (B, width)
+Unfrozen = Collection[str]  # the parameters that want a gradient
+
+
+def multiply(x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """(T, B, out): the matrix, or each document's own, times every x in (T, B, in)."""
+    if matrix.ndim == 2:
+        return (x.reshape(-1, x.shape[-1]) @ matrix.T).reshape(*x.shape[:-1], -1)
+    return np.ascontiguousarray((x.swapaxes(0, 1) @ matrix.mT).swapaxes(0, 1))
+
+
+def matrix_gradient(dy: np.ndarray, x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """Of y = multiply(x, matrix): summed over the steps, and over the documents that share it."""
+    if matrix.ndim == 2:
+        return dy.reshape(-1, dy.shape[-1]).T @ x.reshape(-1, x.shape[-1])
+    return dy.transpose(1, 2, 0) @ x.swapaxes(0, 1)
+
+
+def bias_gradient(dy: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    """Summed over the steps, and over the documents that share the bias."""
+    by_document = dy.sum(axis=0)
+    return by_document if bias.ndim == 2 else by_document.sum(axis=0)
+
+
+def affine(
+    x: np.ndarray, params: Params, matrix: str, bias: str
+) -> tuple[np.ndarray, Callable[[np.ndarray, Unfrozen], Grads]]:
+    """y = matrix x + bias. The closure gives the gradients of those of the two that are unfrozen.
+
+    dx is `multiply(dy, params[matrix].mT)`; callers work it out only when something below needs it.
+    """
+    y = multiply(x, params[matrix])
+    y += params[bias]
+
+    def backward(dy: np.ndarray, unfrozen: Unfrozen) -> Grads:
+        grads: Grads = {}
+        if matrix in unfrozen:
+            grads[matrix] = matrix_gradient(dy, x, params[matrix])
+        if bias in unfrozen:
+            grads[bias] = bias_gradient(dy, params[bias])
+        return grads
+
+    return y, backward

@@ -1,0 +1,132 @@
+"""A trained parent: all that a model file holds, and the vectors that follow from it."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from npdocnade.core.errors import InputError
+from npdocnade.core.learning.gradients import Params
+from npdocnade.core.parallel import Execution, Mapper, workers
+from npdocnade.core.progress import Progress
+from npdocnade.core.ragged import Ragged
+from npdocnade.core.storage.checkpoints import Checkpoints, fingerprint
+from npdocnade.core.storage.modelfile import Saved
+from npdocnade.core.text.encoder import Encoder
+
+from .adapt import adapt
+from .network import LanguageModel
+from .settings import Settings, revised
+from .vectors import vectorize, width_of
+from .windows import groups_by_length
+from .wordclasses import WordClasses
+
+log = logging.getLogger(__name__)
+
+LANES = 64  # documents adapted at once
+JOB_TOKENS = 2**15  # a job is at least this much work, so that sending or saving it costs little
+
+
+@dataclass
+class ParentModel:
+    settings: Settings
+    seed: int
+    encoder: Encoder
+    network: LanguageModel
+    params: Params
+    training: dict[str, Any]
+    word_counts: np.ndarray  # (V,) in the training corpus
+
+    @property
+    def width(self) -> int:
+        return width_of(self.settings.parts, self.network.shapes)
+
+    def vectors(self, documents: Ragged, execution: Execution | None = None) -> np.ndarray:
+        """(documents, width); zeros for a document with no words."""
+        with self.vectorizer(execution or Execution()) as vectors_of:
+            return vectors_of(documents)
+
+    @contextmanager
+    def vectorizer(self, execution: Execution) -> Iterator[Callable[[Ragged], np.ndarray]]:
+        """`vectors` for block after block of a corpus, with the workers started only once."""
+        with workers(self, execution) as run_all:
+            yield lambda documents: self._run_jobs(documents, run_all, execution.checkpoints)
+
+    def _run_jobs(self, documents: Ragged, run_all: Mapper, checkpoints: Checkpoints) -> np.ndarray:
+        vectors = np.zeros((len(documents), self.width), np.float32)
+        work = fingerprint(self.settings, *self.params.values()) if checkpoints.folder else ""
+        pending = []
+        for indices in _jobs(documents):
+            job = documents.take(indices)
+            name = "vectors-" + fingerprint(job.words, job.offsets)[:32]
+            if saved := checkpoints.load(name, work):
+                vectors[indices] = saved.arrays["vectors"]
+                log.info(f"resuming: {len(job):,} documents were adapted already")
+            else:
+                pending.append((indices, job, name))
+        progress = Progress(sum(len(job.words) for _, job, _ in pending))
+        results = run_all(_adapt_job, [job for _, job, _ in pending])
+        for result, (indices, job, name) in zip(results, pending, strict=True):
+            vectors[indices] = result
+            checkpoints.save(name, work, {}, {"vectors": result})
+            progress.update(progress.done + len(job.words), "adapting, {left} left")
+        return vectors
+
+    def to_file(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        header = {"settings": asdict(self.settings), "seed": self.seed, "training": self.training}
+        classes = self.network.classes
+        arrays = {"classes": classes.of_word, "word_counts": self.word_counts}
+        return header | {"paths": classes.paths}, self.params | arrays
+
+    @classmethod
+    def from_file(cls, saved: Saved, encoder: Encoder) -> ParentModel:
+        settings = saved.settings(Settings)
+        settings = revised(settings, asdict(settings))
+        paths, of_word = (
+            saved.header["paths"],
+            saved.array("classes", len(encoder.words), dtype=np.int64),
+        )
+        classes = WordClasses.from_paths([paths[index] for index in of_word.tolist()])
+        if not np.array_equal(classes.of_word, of_word):
+            raise ValueError("the classes do not match their paths")
+        network = LanguageModel(settings.cell, settings.hidden_size, classes)
+        params = {name: saved.array(name, *shape) for name, shape in network.shapes.items()}
+        seed, counts = (
+            int(saved.header["seed"]),
+            saved.array("word_counts", len(of_word), dtype=np.int64),
+        )
+        return cls(settings, seed, encoder, network, params, saved.training(), counts)
+
+
+def _jobs(documents: Ragged) -> Iterator[np.ndarray]:
+    """The documents' indices, longest first, in runs of whole groups."""
+    groups: list[np.ndarray] = []
+    lengths, n_tokens = documents.lengths, 0
+    for group in groups_by_length(documents, LANES):
+        groups.append(group)
+        if (n_tokens := n_tokens + lengths[group].sum()) >= JOB_TOKENS:
+            yield np.concatenate(groups)
+            groups, n_tokens = [], 0
+    if groups:
+        yield np.concatenate(groups)
+
+
+def _adapt_job(model: ParentModel, documents: Ragged) -> np.ndarray:
+    settings, parent = model.settings, model.params
+    vectors = np.empty((len(documents), model.width), np.float32)
+    # The products are too small to share among threads; cores are better spent on --jobs.
+    with threadpool_limits(1), np.errstate(all="ignore"):
+        for group in groups_by_length(documents, LANES):
+            adapted = adapt(model.network, parent, documents.take(group), settings.adaptation)
+            vectors[group] = vectorize(adapted, parent, settings.parts, settings.form == "printed")
+    if not np.isfinite(vectors).all():
+        raise InputError(
+            f"adaptation diverged: try an --adapt-rate well below {settings.adapt_rate:g}"
+        )
+    return vectors

@@ -1,0 +1,31 @@
+"""Word classes in the usual `paths` format: a line a word, with its bits, itself and its count."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from npdocnade.core.errors import InputError
+from npdocnade.core.reading.wordlists import numbered_lines
+from npdocnade.core.storage.atomic import atomic_write
+
+_LINE = re.compile(r"([01]+)\s+(.+?)(?:\s+(\d+))?")
+
+
+def read_paths(path: str | Path, normalize: Callable[[str], str]) -> dict[str, str]:
+    """{word: bits}. Where `normalize` makes two words one, the commoner gives the class."""
+    entries = []
+    for number, line in numbered_lines(path):
+        if not (match := _LINE.fullmatch(line)):
+            raise InputError(
+                f"{path}: line {number}: --class-file wants bits, a word and its count, "
+                "as in: 0110 cat 25"
+            )
+        entries.append((int(match[3] or 0), normalize(match[2]), match[1]))
+    if not entries:
+        raise InputError(f"{path}: is empty: --class-file wants a line a word")
+    return {word: bits for _, word, bits in sorted(entries)}
+
+
+def write_paths(path: str | Path, entries: Iterable[tuple[str, str, int]]) -> None:
+    with atomic_write(path) as stream:
+        stream.writelines(f"{bits}\t{word}\t{count}\n".encode() for bits, word, count in entries)

@@ -46,8 +46,8 @@ def write_report(
 
     sizes = Counter(document.labels[0] for document in sample if document.labels)
     legend = sizes.most_common(page.TABLE_LABELS)
-    group_of = {(label,): group for group, (label, _) in enumerate(legend)}
-    groups = [group_of.get(document.labels[:1]) for document in sample]
+    group_of = {label: group for group, (label, _) in enumerate(legend)}
+    groups = [group_of.get(d.labels[0]) if d.labels else None for d in sample]
     directions = unit_rows(vectors)
     dots = map(page.Dot, sample, page.lay_out(directions, seed), groups, _nearest(directions))
     page.write_page(

@@ -45,11 +45,7 @@ def load_template(path: Path) -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {
-        "clip": lambda text, width=NAME_CHARACTERS: excerpt(text, width),
-        "commas": "{:,}".format,
-        "colour": _colour,
-    }
+    environment.filters |= {"clip": _clip, "colour": _colour, "commas": "{:,}".format}
     return environment.get_template(path.name)
 
 
@@ -94,6 +90,10 @@ def write_page(
     )
     with atomic_write(path) as stream:
         stream.write(page.encode(errors="replace"))  # UTF-8 has no lone surrogates
+
+
+def _clip(text: str, width: int = NAME_CHARACTERS) -> str:
+    return excerpt(text, width)
 
 
 def _colour(group: int | None) -> str:

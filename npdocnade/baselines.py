@@ -12,7 +12,7 @@ from .core.errors import InputError, require
 from .core.measures.doc2vec import train_doc2vec
 from .core.ragged import Ragged
 
-LDA_UPDATES = 50  # a small corpus needs many passes before LDA settles
+LDA_CHUNK, LDA_UPDATES = 2000, 50  # a small corpus needs many passes before LDA settles
 
 
 class Setup(NamedTuple):
@@ -57,21 +57,33 @@ def doc2vec(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
 
 
 def lda(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    _, infer = train_lda(train, setup.n_words, setup.n_topics, setup.seed)
+    return infer(train), infer(test)
+
+
+def train_lda(
+    documents: Ragged, n_words: int, n_topics: int, seed: int
+) -> tuple[Any, Callable[[Ragged], np.ndarray]]:
+    """gensim's `LdaModel`, and a function from documents to their topic weights."""
     gensim = require("gensim", "the lda baseline")
-    known, new = (
-        list(gensim.matutils.Sparse2Corpus(part.counts(setup.n_words), documents_columns=False))
-        for part in (train, test)
-    )
+
+    def bags(documents: Ragged) -> list[Any]:
+        return list(gensim.matutils.Sparse2Corpus(documents.counts(n_words), False))
+
+    def infer(documents: Ragged) -> np.ndarray:
+        weights = model.inference(bags(documents))[0]
+        return weights / weights.sum(axis=1, keepdims=True)
+
     model = gensim.models.LdaModel(
-        known,
-        setup.n_topics,
-        {word: str(word) for word in range(setup.n_words)},
-        passes=max(5, LDA_UPDATES * 2000 // max(len(known), 2000)),
+        bags(documents),
+        n_topics,
+        {word: str(word) for word in range(n_words)},
+        passes=max(5, LDA_UPDATES * LDA_CHUNK // max(len(documents), LDA_CHUNK)),
+        chunksize=LDA_CHUNK,
         eval_every=None,
-        random_state=setup.seed,
+        random_state=seed,
     )
-    gammas = [model.inference(part)[0] for part in (known, new)]
-    return gammas[0] / gammas[0].sum(1, keepdims=True), gammas[1] / gammas[1].sum(1, keepdims=True)
+    return model, infer
 
 
 BASELINES: dict[str, Callable[[Ragged, Ragged, Setup], tuple[Any, Any]]] = {

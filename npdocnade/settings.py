@@ -41,9 +41,10 @@ class Settings(Schedule):
     batch_size: int = 0  # 0 follows the size of the corpus
     learning_rate: float = 0.004
     max_iter: int = 100
-    n_iter_no_change: int = 2
-    tol: float = 0.005
-    min_steps: int = 300
+    # Vectors stop improving long before the perplexity does.
+    n_iter_no_change: int = 1
+    tol: float = 0.03
+    min_steps: int = 400
     dropout: float = 0.3
     weight_decay: float = 0.1
     average: float = 2.0

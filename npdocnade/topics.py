@@ -16,6 +16,8 @@ from .core.learning.layers import unit_rows
 
 HEADLINE_WORDS = 10  # these are chosen to go together, and give a topic its coherence
 CANDIDATES = 30
+SHARED_WORD = 0.3  # the discount for each topic that a word marks better
+STANDING = 0.15  # the NPMI that a word may give up to have e times the merit
 STORED_WORDS = 100
 RESTARTS = 3
 TEMPERATURE = 0.1  # of the softmax that turns cosines into weights
@@ -78,6 +80,8 @@ def describe(centroids: np.ndarray, topic_of: np.ndarray, counts: sparse.csr_arr
     share = inside / inside.sum(axis=1, keepdims=True)
     overall = (inside.sum(axis=0) + SMOOTHING) / inside.sum()
     merit = share * np.log((share + 1e-12) / overall) if len(order) > 1 else share
+    # Neighbouring topics would all show the same few words. A word counts most where it marks best.
+    merit *= SHARED_WORD ** np.argsort(np.argsort(-merit, axis=0, kind="stable"), axis=0).clip(0, 9)
 
     ranked = np.full((len(order), min(STORED_WORDS, counts.shape[1])), -1)
     coherence = np.zeros(len(order))
@@ -97,7 +101,7 @@ def _coherent_few(words: np.ndarray, merit: np.ndarray, holds: sparse.csc_array)
     standing = np.log(np.maximum(merit[words], 1e-12))
     kept = np.arange(len(words))
     while len(kept) > HEADLINE_WORDS:
-        value = fit[np.ix_(kept, kept)].mean(axis=1) + 0.1 * standing[kept]
+        value = fit[np.ix_(kept, kept)].mean(axis=1) + STANDING * standing[kept]
         kept = np.delete(kept, value.argmin())
     return words[kept]
 

@@ -18,6 +18,9 @@ class Adaptation:
     rate: float
     passes: int = 1
     window: int = 20
+    # The state is forgotten at this word, the end of a sentence. A parent that remembers the
+    # whole document adapts to it by itself, and leaves less for the parameters to record.
+    reset_at: int | None = None
 
 
 def adapt(model: LanguageModel, parent: Params, documents: Ragged, how: Adaptation) -> Params:
@@ -31,6 +34,8 @@ def adapt(model: LanguageModel, parent: Params, documents: Ragged, how: Adaptati
     for _ in range(how.passes):
         state = None
         for window in document_windows(documents, how.window):
+            if how.reset_at is not None:
+                window = window._replace(fresh=window.inputs == how.reset_at)
             running = {name: copies[: window.inputs.shape[1]] for name, copies in adapted.items()}
             _, state, backward = model.forward(parent | running, window, state, with_words)
             sgd(running, backward(how.unfrozen), how.rate, {}, 0)

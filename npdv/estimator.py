@@ -31,7 +31,7 @@ class DocumentVectors(TextEstimator):
     """Document vectors from adapting an LSTM or RNN language model to each document.
 
     `X` is everywhere an iterable of strings or of token lists. An argument that is None takes its
-    value from `preset`. `adapt`, `parts`, `form` and the three `adapt_` arguments may be changed
+    value from `preset`. `adapt`, `parts`, `form` and the `adapt_` arguments may be changed
     with `set_params` after `fit`. docs/python.md lists them all.
 
     >>> vectors = DocumentVectors(cell="lstm").fit_transform(texts)  # doctest: +SKIP
@@ -52,6 +52,7 @@ class DocumentVectors(TextEstimator):
         adapt_rate: float | None = None,
         adapt_passes: int | None = None,
         adapt_window: int | None = None,
+        adapt_reset: str | None = None,
         hidden_size: int | None = None,
         n_classes: int | None = None,
         class_method: str | None = None,
@@ -85,6 +86,7 @@ class DocumentVectors(TextEstimator):
         self.adapt_rate = adapt_rate
         self.adapt_passes = adapt_passes
         self.adapt_window = adapt_window
+        self.adapt_reset = adapt_reset
         self.hidden_size = hidden_size
         self.n_classes = n_classes
         self.class_method = class_method

@@ -23,8 +23,8 @@ from . import baselines
 from .estimator import DocumentVectors
 from .genre import Block, Fold, make_folds, predict_fold, summarize
 from .model import ParentModel
-from .settings import Settings, revised
-from .vectors import parameters_of, split_names
+from .settings import VECTOR_SETTINGS, Settings, revised
+from .vectors import REDUCED, split_names, width_of
 
 log = logging.getLogger(__name__)
 
@@ -42,17 +42,21 @@ def parent_names(features: Sequence[str]) -> list[str]:
     return [name for name in block_names(features) if not BASELINE.fullmatch(name)]
 
 
-def check_features(features: Sequence[str], settings: Settings) -> None:
+def part_settings(name: str, settings: Settings, choices: Mapping[str, Any]) -> Settings:
+    """How to adapt for the feature `name`, given the user's own `choices`."""
+    try:
+        return revised(settings, {key: choices[key] for key in VECTOR_SETTINGS} | {"parts": name})
+    except InputError as error:
+        raise InputError(
+            f"--features {name}: {error} (the baselines are tfidfN, sublinearN, char5, classes "
+            "and pvdm)"
+        ) from error
+
+
+def check_features(features: Sequence[str], settings: Settings, choices: Mapping[str, Any]) -> None:
     """Refuse an unknown feature, or a frozen part, before any work is done."""
-    for name in parent_names(features):
-        try:
-            if name != "classes":
-                revised(settings, {"parts": name})
-        except InputError as error:
-            raise InputError(
-                f"--features {name}: {error}. The baselines are tfidfN, sublinearN, char5, "
-                "classes and pvdm"
-            ) from error
+    for name in set(parent_names(features)) - {"classes"}:
+        part_settings(name, settings, choices)
 
 
 class Baselines:
@@ -99,23 +103,39 @@ class Baselines:
 
 
 def parent_blocks(
-    model: ParentModel, documents: Ragged, names: Sequence[str], execution: Execution | None = None
+    model: ParentModel,
+    documents: Ragged,
+    names: Sequence[str],
+    choices: Mapping[str, Any],
+    seen: np.ndarray | None = None,
+    execution: Execution | None = None,
 ) -> dict[str, Block]:
-    """The blocks `names`, from one adaptation of each document."""
+    """The blocks `names`. A projection, if one is missing, is fitted to the `seen` rows or all."""
     blocks = {}
     if "classes" in names:
         blocks["classes"] = Block(baselines.class_frequencies(documents, model.network.classes))
-    if wanted := {name: split_names(name) for name in names if name != "classes"}:
-        # Each part is of length 1 in a vector of several, so its columns can be cut out.
-        parts = tuple(dict.fromkeys(part for names in wanted.values() for part in names))
-        vectors = replace(model, settings=replace(model.settings, parts=parts)).vectors(
-            documents, execution
+    # Parts that come from the same adaptation are cut out of one long vector.
+    runs: dict[Settings, list[str]] = {}
+    for name in set(names) - {"classes"}:
+        runs.setdefault(replace(part_settings(name, model.settings, choices), parts=()), []).append(
+            name
         )
-        widths = [sum(model.params[name].size for name in parameters_of([part])) for part in parts]
-        columns = dict(zip(parts, np.split(vectors, np.cumsum(widths)[:-1], axis=1), strict=True))
-        blocks |= {
-            name: Block(np.hstack([columns[part] for part in wanted[name]])) for name in wanted
-        }
+    for settings, wanted in runs.items():
+        parts = tuple(sorted({part for name in wanted for part in split_names(name)}))
+        adapter = replace(model, settings=replace(settings, parts=parts))
+        if REDUCED in parts and not model.projection:
+            adapter = adapter.with_projection(documents if seen is None else documents.take(seen))
+        ends = np.cumsum([width_of((part,), model.network.shapes) for part in parts])
+        columns = dict(
+            zip(
+                parts,
+                np.split(adapter.vectors(documents, execution), ends[:-1], axis=1),
+                strict=True,
+            )
+        )
+        for name in wanted:
+            values = np.hstack([columns[part] for part in split_names(name)])
+            blocks[name] = Block(values, "center" if name == REDUCED else "standardize")
     return blocks
 
 
@@ -145,7 +165,14 @@ def prepare(
     if from_parent and not retrain:
         model = estimator.model_ if hasattr(estimator, "model_") else estimator.fit(texts).model_
         log.info(f"making the {', '.join(from_parent)} features")
-        blocks = parent_blocks(model, model.encoder.encode(texts).documents, from_parent, execution)
+        blocks = parent_blocks(
+            model,
+            model.encoder.encode(texts).documents,
+            from_parent,
+            estimator.get_params(),
+            None,
+            execution,
+        )
     trained = hasattr(estimator, "model_")
     others = Baselines(
         texts,
@@ -182,8 +209,9 @@ def run_fold(comparison: Comparison, fold: Fold) -> dict[str, np.ndarray]:
     features, genres, blocks, untrained, texts = comparison
     if untrained is not None:
         model = clone(untrained).fit([texts[row] for row in fold[0]]).model_
+        documents, names = model.encoder.encode(texts).documents, parent_names(features)
         blocks = {
             **blocks,
-            **parent_blocks(model, model.encoder.encode(texts).documents, parent_names(features)),
+            **parent_blocks(model, documents, names, untrained.get_params(), fold[0]),
         }
     return predict_fold(blocks, features, genres, fold)

@@ -17,6 +17,7 @@ from .model import ParentModel
 from .network import LanguageModel
 from .settings import Settings
 from .training import find_classes, given_classes, initial_params, make_task
+from .vectors import REDUCED
 
 log = logging.getLogger(__name__)
 
@@ -68,4 +69,5 @@ def fit_parent(
     if state.history and task.validate:
         record["perplexity"] = state.history[state.best_epoch - 1]["perplexity"]
     counts = documents.word_counts(n_words, np.arange(len(documents)))
-    return ParentModel(settings, seed, encoder, network, state.result, record, counts)
+    model = ParentModel(settings, seed, encoder, network, state.result, record, counts)
+    return model.with_projection(documents) if REDUCED in settings.parts else model

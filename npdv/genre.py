@@ -21,7 +21,8 @@ class Block(NamedTuple):
     """A row a document. All that is fitted to the rows is fitted inside a fold, by `scaled`."""
 
     values: Any
-    scaling: str = "standardize"  # or "tfidf" or "sublinear" for counts, which are only centred
+    # Or "center"; or, for counts, "tfidf" or "sublinear", which are weighted and then centred.
+    scaling: str = "standardize"
 
 
 def make_folds(genres: np.ndarray, n_folds: int, repeats: int, seed: int) -> list[Fold]:
@@ -106,6 +107,11 @@ def summarize(
         guesses = [fold[feature] for fold in predictions]
         pairs = zip(truths, guesses, strict=True)
         scores = np.array([f1_score(*pair, average="weighted", zero_division=0) for pair in pairs])
+        # A fold is too small to hold every genre, so the headline pools each repeat's folds.
+        pooled = zip(
+            *(np.concatenate(x).reshape(-1, len(genres)) for x in (truths, guesses)), strict=True
+        )
+        repeats = [f1_score(*pair, average="weighted", zero_division=0) for pair in pooled]
         by_genre = f1_score(
             np.concatenate(truths),
             np.concatenate(guesses),
@@ -119,7 +125,7 @@ def summarize(
         rows.append(
             {
                 "features": feature,
-                "f1": float(scores.mean()),
+                "f1": float(np.mean(repeats)),
                 "f1_std": float(scores.std(ddof=1)),
                 "p": p,
                 "p_corrected": p_corrected,

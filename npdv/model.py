@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,23 +13,27 @@ from threadpoolctl import threadpool_limits
 
 from npdocnade.core.errors import InputError
 from npdocnade.core.learning.gradients import Params
+from npdocnade.core.learning.runs import content_order
 from npdocnade.core.parallel import Execution, Mapper, workers
 from npdocnade.core.progress import Progress
 from npdocnade.core.ragged import Ragged
 from npdocnade.core.storage.checkpoints import Checkpoints, fingerprint
 from npdocnade.core.storage.modelfile import Saved
 from npdocnade.core.text.encoder import Encoder
+from npdocnade.core.text.tokens import END
 
-from .adapt import adapt
+from .adapt import Adaptation, adapt
 from .network import LanguageModel
+from .reduction import CLASS_AXES, UNIT_AXES, Projection, fit_projection
 from .settings import Settings, revised
-from .vectors import vectorize, width_of
+from .vectors import REDUCED, vectorize, width_of
 from .windows import groups_by_length
 from .wordclasses import WordClasses
 
 log = logging.getLogger(__name__)
 
 LANES = 64  # documents adapted at once
+PROJECTION_DOCUMENTS, PROJECTION_TOKENS = 1024, 2**19
 JOB_TOKENS = 2**15  # a job is at least this much work, so that sending or saving it costs little
 
 
@@ -42,10 +46,27 @@ class ParentModel:
     params: Params
     training: dict[str, Any]
     word_counts: np.ndarray  # (V,) in the training corpus
+    projection: Projection | None = None  # only for the part k_r
 
     @property
     def width(self) -> int:
         return width_of(self.settings.parts, self.network.shapes)
+
+    def adapted(self, documents: Ragged) -> Iterator[tuple[np.ndarray, Params]]:
+        """Groups of the documents that have words: their indices, and their own parameters."""
+        s = self.settings
+        reset_at = self.encoder.index[END] if s.adapt_reset == "sentence" else None
+        how = Adaptation(s.adapt, s.adapt_rate, s.adapt_passes, s.adapt_window, reset_at)
+        for group in groups_by_length(documents, LANES):
+            yield group, adapt(self.network, self.params, documents.take(group), how)
+
+    def with_projection(self, documents: Ragged) -> ParentModel:
+        """This model, with the projection for k_r fitted to a sample of `documents`."""
+        order = content_order(documents, self.seed)[:PROJECTION_DOCUMENTS]
+        enough = np.searchsorted(np.cumsum(documents.lengths[order]), PROJECTION_TOKENS)
+        groups = self.adapted(documents.take(order[: max(int(enough), LANES)]))
+        changes = (own["K"] - self.params["K"] for _, own in groups)
+        return replace(self, projection=fit_projection(changes))
 
     def vectors(self, documents: Ragged, execution: Execution | None = None) -> np.ndarray:
         """(documents, width); zeros for a document with no words."""
@@ -55,6 +76,10 @@ class ParentModel:
     @contextmanager
     def vectorizer(self, execution: Execution) -> Iterator[Callable[[Ragged], np.ndarray]]:
         """`vectors` for block after block of a corpus, with the workers started only once."""
+        if REDUCED in self.settings.parts and not self.projection:
+            raise InputError(
+                f"this model has no projection for {REDUCED}: train it with --parts {REDUCED}"
+            )
         with workers(self, execution) as run_all:
             yield lambda documents: self._run_jobs(documents, run_all, execution.checkpoints)
 
@@ -82,6 +107,8 @@ class ParentModel:
         header = {"settings": asdict(self.settings), "seed": self.seed, "training": self.training}
         classes = self.network.classes
         arrays = {"classes": classes.of_word, "word_counts": self.word_counts}
+        if self.projection:
+            arrays |= {f"projection.{name}": x for name, x in self.projection._asdict().items()}
         return header | {"paths": classes.paths}, self.params | arrays
 
     @classmethod
@@ -101,7 +128,15 @@ class ParentModel:
             int(saved.header["seed"]),
             saved.array("word_counts", len(of_word), dtype=np.int64),
         )
-        return cls(settings, seed, encoder, network, params, saved.training(), counts)
+        projection = None
+        if REDUCED in settings.parts or "projection.mean" in saved.arrays:
+            C, n = network.shapes["K"]
+            projection = Projection(
+                saved.array("projection.mean", C, n),
+                saved.array("projection.class_axes", C, min(C, CLASS_AXES)),
+                saved.array("projection.unit_axes", n, min(n, UNIT_AXES)),
+            )
+        return cls(settings, seed, encoder, network, params, saved.training(), counts, projection)
 
 
 def _jobs(documents: Ragged) -> Iterator[np.ndarray]:
@@ -122,9 +157,10 @@ def _adapt_job(model: ParentModel, documents: Ragged) -> np.ndarray:
     vectors = np.empty((len(documents), model.width), np.float32)
     # The products are too small to share among threads; cores are better spent on --jobs.
     with threadpool_limits(1), np.errstate(all="ignore"):
-        for group in groups_by_length(documents, LANES):
-            adapted = adapt(model.network, parent, documents.take(group), settings.adaptation)
-            vectors[group] = vectorize(adapted, parent, settings.parts, settings.form == "printed")
+        for group, own in model.adapted(documents):
+            vectors[group] = vectorize(
+                own, parent, settings.parts, settings.form == "printed", model.projection
+            )
     if not np.isfinite(vectors).all():
         raise InputError(
             f"adaptation diverged: try an --adapt-rate well below {settings.adapt_rate:g}"

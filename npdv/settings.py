@@ -8,12 +8,12 @@ from npdocnade.core.errors import InputError
 from npdocnade.core.learning.trainer import Schedule
 from npdocnade.core.rules import SHARED_RULES, check, one_of, positive, whole
 
-from .adapt import Adaptation
 from .network import CELLS, adaptable
-from .vectors import COMPOUNDS, MATRICES, parameters_of, split_names
+from .vectors import COMPOUNDS, MATRICES, REDUCED, parameters_of, split_names
 
 CLASS_METHODS = ("exchange", "brown", "frequency")
 FORMS = ("change", "printed")
+RESETS = ("sentence", "document")
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,7 @@ class Settings(Schedule):
     adapt_rate: float = 0.01
     adapt_passes: int = 1
     adapt_window: int = 20
-
-    @property
-    def adaptation(self) -> Adaptation:
-        return Adaptation(self.adapt, self.adapt_rate, self.adapt_passes, self.adapt_window)
+    adapt_reset: str = "sentence"
 
 
 _RNN = Settings(
@@ -54,7 +51,15 @@ PRESETS = {
     "default": {"lstm": Settings(sweeps=2), "rnn": _RNN},
     "paper": {"lstm": Settings(), "rnn": _RNN},
 }
-VECTOR_SETTINGS = ("adapt", "parts", "form", "adapt_rate", "adapt_passes", "adapt_window")
+VECTOR_SETTINGS = (
+    "adapt",
+    "parts",
+    "form",
+    "adapt_rate",
+    "adapt_passes",
+    "adapt_window",
+    "adapt_reset",
+)
 
 RULES = SHARED_RULES | {
     "cell": one_of("--cell", CELLS),
@@ -64,6 +69,7 @@ RULES = SHARED_RULES | {
     "class_method": one_of("--class-method", (*CLASS_METHODS, "file")),
     "bptt": whole("--bptt", 1),
     "form": one_of("--form", FORMS),
+    "adapt_reset": one_of("--adapt-reset", RESETS),
     "adapt_rate": positive("--adapt-rate"),
     "adapt_passes": whole("--adapt-passes", 1),
     "adapt_window": whole("--adapt-window", 1),
@@ -77,33 +83,55 @@ def from_preset(choices: Mapping[str, Any]) -> Settings:
 
 
 def revised(settings: Settings, choices: Mapping[str, Any]) -> Settings:
-    """`settings` with those `choices` that are not None, checked."""
+    """`settings` with those `choices` that are not None, checked.
+
+    Given only `parts` or only `adapt`, the other follows from it, and so do the steps.
+    """
     given = {f.name: choices[f.name] for f in fields(Settings) if choices.get(f.name) is not None}
     check(given, RULES)
-    if "adapt" in given:
-        given["adapt"] = tuple(dict.fromkeys(parameters_of(split_names(given["adapt"]))))
+    paper = PRESETS["paper"][given.get("cell", settings.cell)]
     if "parts" in given:
-        given["parts"] = split_names(given["parts"])
-    elif "adapt" in given and set(given["adapt"]) != set(parameters_of(settings.parts)):
-        given["parts"] = given["adapt"]
+        given["parts"] = parts = _checked_parts(split_names(given["parts"]), paper.cell)
+        needed = parameters_of(parts)
+        if REDUCED in parts and parts != settings.parts:
+            given.setdefault("adapt", needed)
+        elif not set(needed) <= set(settings.adapt):
+            given.setdefault("adapt", paper.adapt if set(needed) <= set(paper.adapt) else needed)
+    if "adapt" in given:
+        given["adapt"] = adapt = _checked_adapt(split_names(given["adapt"]), paper.cell)
+        if set(adapt) != set(settings.adapt):
+            given.setdefault("parts", paper.parts if set(adapt) == set(paper.adapt) else adapt)
+            # A matrix moves the logits much further than a bias does. K alone needs no BPTT,
+            # and long windows make that nearly one gradient at the parent.
+            given.setdefault("adapt_rate", 0.001 if {"H", "K"} & set(adapt) else 0.01)
+            given.setdefault("adapt_window", 200 if adapt == ("K",) else 20)
     settings = replace(settings, **given)
-
-    allowed = adaptable(settings.cell)
-    if not settings.adapt or not set(settings.adapt) <= set(allowed):
-        raise InputError(
-            f"adapt (--adapt) for the {settings.cell} takes some of {', '.join(allowed)}; "
-            f"not {', '.join(settings.adapt) or 'none'}"
-        )
-    names = (*COMPOUNDS, *MATRICES, *allowed)
-    possible = [name for name in names if set(parameters_of([name])) <= set(allowed)]
-    for part in settings.parts or ("",):
-        if part not in possible:
-            raise InputError(
-                f"parts (--parts) for the {settings.cell} takes some of {', '.join(possible)}; "
-                f"not {part!r}"
-            )
+    for part in settings.parts:
         if frozen := [name for name in parameters_of([part]) if name not in settings.adapt]:
             raise InputError(
                 f"the part {part} needs {', '.join(frozen)}, which is frozen: add it to --adapt"
             )
+    if settings.form == "printed" and REDUCED in settings.parts:
+        raise InputError(f"the paper prints no {REDUCED}: with --form printed, choose --parts d_m")
     return settings
+
+
+def _checked_adapt(names: tuple[str, ...], cell: str) -> tuple[str, ...]:
+    adapt = tuple(dict.fromkeys(parameters_of(names)))
+    if not adapt or not set(adapt) <= set(adaptable(cell)):
+        raise InputError(
+            f"adapt (--adapt) for the {cell} takes some of {', '.join(adaptable(cell))}; "
+            f"not {','.join(names)!r}"
+        )
+    return adapt
+
+
+def _checked_parts(parts: tuple[str, ...], cell: str) -> tuple[str, ...]:
+    names = (*COMPOUNDS, *MATRICES, *adaptable(cell))
+    possible = [name for name in names if set(parameters_of([name])) <= set(adaptable(cell))]
+    if not parts or not set(parts) <= set(possible):
+        raise InputError(
+            f"parts (--parts) for the {cell} takes some of {', '.join(possible)}; "
+            f"not {'-'.join(parts)!r}"
+        )
+    return parts

@@ -163,7 +163,7 @@ def demo(output: str | None, seed: int) -> None:
     click.echo(f'\nNearest to "{DEMO_QUERY}":')
     vectors = estimator.transform(texts)
     nearest: Nearest[str] = Nearest(estimator.transform([DEMO_QUERY])[0], 3)
-    nearest.offer(texts, vectors, np.any(vectors, axis=1))
+    nearest.offer(texts, vectors, vectors.any(axis=1))
     for score, text in nearest.found:
         click.echo(f"  {score:.2f}  {excerpt(text, 90)}")
     try:

@@ -111,7 +111,7 @@ def evaluate(
     settings = estimator.model_.settings if model_path else from_preset(estimator.get_params())
     own = "-".join(settings.parts)
     features = tuple(dict.fromkeys(features or ("sublinear10000", own, f"{own}+sublinear10000")))
-    evaluation.check_features(features, settings)
+    evaluation.check_features(features, settings, estimator.get_params())
     documents = list(corpora.documents(corpus, estimator.model_.encoder if model_path else None))
     documents, genres = _with_genres(documents, merge)
     genre.make_folds(genres, n_folds, repeats, seed)  # so that too few labels fail before training

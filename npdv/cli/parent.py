@@ -11,7 +11,7 @@ from npdocnade.core.ui.corpora import Corpora
 from npdocnade.core.ui.training import estimator_arguments
 
 from ..network import CELLS
-from ..settings import CLASS_METHODS, FORMS, PRESETS, VECTOR_SETTINGS, from_preset, revised
+from ..settings import CLASS_METHODS, FORMS, PRESETS, RESETS, VECTOR_SETTINGS, from_preset, revised
 
 vector_options = options.together(
     click.option(
@@ -22,7 +22,7 @@ vector_options = options.together(
     click.option(
         "--parts",
         metavar="PART[-PART]",
-        help="What the vector holds: d_m, b_m, b_a, h, k, h-k, or a bias.",
+        help="What the vector holds: d_m, b_m, b_a, h, k, h-k, k_r, or a bias.",
     ),
     click.option(
         "--form",
@@ -32,6 +32,9 @@ vector_options = options.together(
     click.option("--adapt-rate", type=float, metavar="X", help="The size of an adaptation step."),
     click.option("--adapt-passes", type=int, metavar="N", help="Passes over each document."),
     click.option("--adapt-window", type=int, metavar="N", help="Tokens between adaptation steps."),
+    click.option(
+        "--adapt-reset", type=click.Choice(RESETS), help="When adaptation forgets the state."
+    ),
 )
 parent_options = options.together(
     vector_options,
@@ -68,7 +71,7 @@ def load_estimator(path: str, given: dict[str, Any]) -> Any:
             raise InputError(f"{flags[name]} is for training, and {path} is trained: drop it or -m")
     estimator = npdv.DocumentVectors.load(path)
     estimator.model_.settings = revised(estimator.model_.settings, given)
-    return estimator
+    return estimator.set_params(**{name: given[name] for name in VECTOR_SETTINGS})
 
 
 def validation_texts(corpora: Corpora, source: str | None) -> list[Any] | None:

@@ -1,0 +1,140 @@
+"""The papers' corpora, read from the data folder."""
+
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from npdocnade.core.reading.corpus import Document, ReadOptions, read_documents
+from npdocnade.core.ui.corpora import Corpora
+from npdocnade.core.ui.options import read_word_list
+
+AUTHORS = ("20NSshort", "TREC6", "TMNtitle", "TMN")
+GLOVE = "vectors/glove.6B.50d.subset.txt.gz"
+WORD2VEC = "vectors/word2vec.googlenews.300d.subset.bin"
+FICTION = ("fiction", "mystery", "science_fiction", "adventure", "romance", "humor")
+PTB_MIN_WORDS, PTB_MAX_DOCUMENTS = 200, 100
+
+
+class Part(NamedTuple):
+    texts: list[Any]  # strings, or token lists
+    labels: list[tuple[str, ...]]
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> "Part":
+        return cls([d.text for d in documents], [d.labels for d in documents])
+
+
+class Splits(NamedTuple):
+    train: Part
+    test: Part
+    validation: Part | None = None  # None holds rows of `train` out
+    vocabulary: list[str] | None = None
+
+
+def read(path: Path, **options: Any) -> list[Document]:
+    return list(read_documents(path, ReadOptions(**options)))
+
+
+def authors_ids(data: Path, name: str) -> Splits:
+    """The authors' own splits and vocabulary."""
+    folder = data / "idocnade" / name
+    corpora = Corpora(ReadOptions(), vocab=read_word_list(str(folder / "vocab_docnade.vocab")))
+
+    def part(split: str) -> Part:
+        source = str(folder / f"{split}_docnade.csv")
+        documents = list(corpora.documents(source))
+        return Part(list(corpora.contents(source, documents)), [d.labels for d in documents])
+
+    validation = None if name == "TREC6" else part("validation")  # its file is the test file
+    return Splits(part("training"), part("test"), validation, list(corpora.vocab or ()))
+
+
+def authors_texts(data: Path, name: str) -> Splits:
+    return Splits(
+        *(Part.of(read(data / "idocnade" / name / f"{s}.csv")) for s in ("training", "test"))
+    )
+
+
+def _by_id(documents: Sequence[Document], marker: str, change: Callable[[str], str]) -> Splits:
+    documents = [document._replace(text=change(document.text)) for document in documents]
+    return Splits(
+        *(
+            Part.of([d for d in documents if (marker in d.id) == is_test])
+            for is_test in (False, True)
+        )
+    )
+
+
+def _subject_and_body(post: str) -> str:
+    header, _, body = post.partition("\n\n")
+    subjects = [line[8:] for line in header.splitlines() if line.startswith("Subject:")]
+    return "\n".join([*subjects, body])
+
+
+def _sentences(path: Path) -> Splits:
+    """An archive with a file of sentences for each label; a fixed fifth is for testing."""
+    with zipfile.ZipFile(path) as archive:
+        names = [
+            name for name in sorted(archive.namelist()) if name[-1] != "/" and "README" not in name
+        ]
+        documents = [
+            Document("", line, (name,))
+            for name in names
+            for line in archive.read(name).decode(errors="replace").strip().split("\n")
+        ]
+    shuffled = [documents[i] for i in np.random.default_rng(0).permutation(len(documents))]
+    return Splits(Part.of(shuffled[len(shuffled) // 5 :]), Part.of(shuffled[: len(shuffled) // 5]))
+
+
+def _few_of_each(part: Part, count: int) -> Part:
+    seen: Counter = Counter()
+    rows = []
+    for row in np.random.default_rng(0).permutation(len(part.texts)):
+        seen[part.labels[row]] += 1
+        rows += [row] * (seen[part.labels[row]] <= count)
+    return Part([part.texts[row] for row in rows], [part.labels[row] for row in rows])
+
+
+@cache
+def own_splits(data: Path, name: str) -> Splits:
+    """A corpus that the authors did not publish in their form, as raw text."""
+    if name in ("Subjectivity", "Polarity"):
+        return _sentences(
+            data
+            / "nltk"
+            / ("subjectivity.zip" if name == "Subjectivity" else "sentence_polarity.zip")
+        )
+    if name == "Reuters8":
+        return Splits(
+            *(Part.of(read(data / f"r8/r8-{s}-all-terms.txt")) for s in ("train", "test"))
+        )
+    if name in ("R21578", "R21578title"):
+        change = str if name == "R21578" else lambda story: story.strip().partition("\n")[0]
+        return _by_id(read(data / "nltk/reuters.zip"), "test/", change)
+    if name == "20NS":
+        return _by_id(read(data / "20news-bydate.tar.gz"), "bydate-test", _subject_and_body)
+    if name == "20NSsmall":
+        whole = own_splits(data, "20NS")
+        return Splits(_few_of_each(whole.train, 20), _few_of_each(whole.test, 10))
+    # A user's own copy, such as AGnews or RCV1V2: label,text with | between several labels.
+    files = (data / name / f"{split}.csv" for split in ("training", "test"))
+    return Splits(*(Part.of(read(path, label_separator="|")) for path in files))
+
+
+def genre_corpus(data: Path, name: str) -> tuple[list[str], np.ndarray]:
+    """The texts and genres of Brown, BNC (Baby) or PTB, as the adaptation paper selects them."""
+    documents = read(data / {"Brown": "nltk/brown.zip", "BNC": "bnc-baby", "PTB": "ptb"}[name])
+    documents = [document for document in documents if document.labels]
+    if name == "PTB":
+        long = [
+            d for d in documents if len(d.text.split()) >= PTB_MIN_WORDS and d.labels[0] != "errata"
+        ]
+        texts, labels = _few_of_each(Part.of(long), PTB_MAX_DOCUMENTS)
+    else:
+        texts, labels = Part.of(documents)
+    return texts, np.array(["fiction" if label in FICTION else label for label, *_ in labels])

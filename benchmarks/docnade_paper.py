@@ -1,0 +1,330 @@
+"""The tables of the topic-model paper, with its figure beside each of ours."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from . import docnade_figures as paper
+from .corpora import AUTHORS
+from .docnade_jobs import Spec, classified, coherent, inspected, trained
+from .download import download
+from .harness import common_options, result_of, run_jobs, score, table, verdict, write_results
+
+OWN = ("Subjectivity", "Polarity", "Reuters8", "R21578", "R21578title", "20NS", "20NSsmall")
+USERS = ("AGnews", "RCV1V2")
+FAITHFUL = [
+    *((c, v) for c in AUTHORS[:2] for v in ("docnade", "idocnadee")),
+    ("TMNtitle", "docnade"),
+]
+IDEA_CORPORA, SEEDS = ("20NSshort", "TMNtitle"), (0, 1, 2)
+NAMES = [f"{variant}, tree" if softmax == "tree" else variant for variant, softmax in paper.COLUMNS]
+IDEAS: dict[str, dict[str, Any]] = {
+    "DocNADE, every position": {},
+    "second direction": {"variant": "idocnade"},
+    "written order": {"order": "text"},
+    "written order, second direction": {"order": "text", "variant": "idocnade"},
+    "prior": {"variant": "docnadee"},
+    "prior, warm start": {"variant": "docnadee", "warm": True},
+    "depth": {"variant": "deepdne"},
+    "cut objective": {"objective": "cut"},
+}
+
+Get = Callable[..., dict[str, Any]]  # a job -> its result
+
+
+def beside(ours: float, theirs: float | None) -> str:
+    if ours > 1:
+        return f"{ours:.{int(ours < 100)}f}" + (f" ({theirs})" if theirs else "")
+    return score(ours) + (f" ({str(theirs)[1:]:0<3})" if theirs else "")
+
+
+def printed(figures: dict[str, tuple], corpus: str, column: int) -> float | None:
+    return figures[corpus][column] if column < len(figures[corpus]) else None
+
+
+def tables_1_and_2(get: Get, hidden: int = 200) -> dict[str, str]:
+    sections = {}
+    for measure, preset, figures in (
+        ("perplexity", "perplexity", paper.PERPLEXITY),
+        ("precision", "default", paper.PRECISION),
+    ):
+        rows = [
+            [NAMES[i]]
+            + [
+                beside(
+                    get(trained, Spec(c, preset, *column, hidden))[measure],
+                    printed(figures, c, i) if hidden == 200 else None,
+                )
+                for c in AUTHORS
+            ]
+            for i, column in enumerate(paper.COLUMNS)
+        ]
+        sections[f"Tables 1 and 2: {measure}, `{preset}` preset, {hidden} units"] = table(
+            ["Model", *AUTHORS], rows
+        )
+    return sections
+
+
+def targets(get: Get) -> dict[str, str]:
+    def row(
+        name: str, values: list[float], goals: tuple, holds: Callable[[float, float], bool]
+    ) -> list[str]:
+        return [
+            name,
+            *(
+                f"{beside(x, goal)} {verdict(holds(x, goal))}"
+                for x, goal in zip(values, goals, strict=True)
+            ),
+        ]
+
+    def chosen(corpus: str) -> float:
+        specs = [Spec(corpus, "perplexity", *column) for column in paper.COLUMNS]
+        results = [
+            get(trained, spec)
+            for spec in (*specs, Spec(corpus, "perplexity", "docnadee", prior="word2vec"))
+        ]
+        return min(results, key=lambda result: result["validation_perplexity"])["perplexity"]
+
+    plain = [get(trained, Spec(c, "perplexity"))["perplexity"] for c in AUTHORS]
+    full = [get(trained, Spec(c, "default", "idocnadee"))["precision"] for c in AUTHORS]
+    best = [
+        max(get(trained, Spec(c, "default", *column))["precision"] for column in paper.COLUMNS)
+        for c in AUTHORS
+    ]
+    rows = [
+        row(
+            "Must: DocNADE perplexity within 3%",
+            plain,
+            paper.MUST_PERPLEXITY,
+            lambda x, goal: x <= 1.03 * goal,
+        ),
+        row("Must: iDocNADEe precision", full, paper.MUST_PRECISION, lambda x, goal: x >= goal),
+        row(
+            "Aim: perplexity, the variant that is best on validation (with DocNADEe on word2vec 300d among them)",
+            list(map(chosen, AUTHORS)),
+            paper.AIM_PERPLEXITY,
+            lambda x, goal: x < goal,
+        ),
+        row(
+            "Aim: precision, the highest of the ten test scores",
+            best,
+            paper.AIM_PRECISION,
+            lambda x, goal: x > goal,
+        ),
+    ]
+    return {"Targets (in brackets)": table(["", *AUTHORS], rows)}
+
+
+def tables_3_and_4(get: Get) -> dict[str, str]:
+    coherence, classification = [], []
+    for corpus in AUTHORS:
+        for variant, theirs in zip(paper.SHALLOW, paper.COHERENCE[corpus], strict=True):
+            result = get(coherent, Spec(corpus, variant=variant))
+            units, topics = result["units"], result["topics"]
+            coherence.append(
+                [
+                    corpus,
+                    variant,
+                    beside(units["c_v_10"], theirs[0]),
+                    beside(units["c_v_20"], theirs[1]),
+                    score(units["npmi"]),
+                ]
+                + [score(topics[key]) for key in ("c_v_10", "c_v_20", "npmi")]
+            )
+        methods = ("tfidf", "lsa", "wordsum", "doc2vec", *paper.SHALLOW)
+        for method, theirs in zip(
+            methods, [(None, None)] * 2 + list(paper.CLASSIFICATION[corpus]), strict=True
+        ):
+            is_model = method in paper.SHALLOW
+            result = get(
+                classified,
+                Spec(corpus, variant=method if is_model else "docnade"),
+                "model" if is_model else method,
+            )
+            classification.append(
+                [
+                    corpus,
+                    method,
+                    beside(result["macro_f1"], theirs[0]),
+                    beside(result["accuracy"], theirs[1]),
+                    score(result["precision"]),
+                ]
+            )
+    measures = [
+        f"{kind}: {name}" for kind in ("units", "topics") for name in ("c_v 10", "c_v 20", "NPMI")
+    ]
+    return {
+        "Table 3: coherence in the test documents, `default` preset": table(
+            ["Corpus", "Model", *measures], coherence
+        ),
+        "Table 4: classification, `default` preset": table(
+            ["Corpus", "Vectors", "Macro F1", "Accuracy", "Precision"], classification
+        ),
+    }
+
+
+def faithful_specs(corpus: str, variant: str) -> list[Spec]:
+    return [
+        Spec(corpus, "paper-ppl", variant, warm=variant != "docnade"),
+        Spec(corpus, "paper-ir", variant),
+    ]
+
+
+def authors_presets(get: Get) -> dict[str, str]:
+    rows = []
+    for corpus, variant in FAITHFUL:
+        column = paper.COLUMNS.index((variant, "full"))
+        likely, precise = (get(trained, spec) for spec in faithful_specs(corpus, variant))
+        rows.append(
+            [
+                corpus,
+                variant,
+                beside(likely["perplexity"], paper.PERPLEXITY[corpus][column]),
+                beside(precise["precision"], paper.PRECISION[corpus][column]),
+            ]
+        )
+    return {
+        "The authors' settings": table(
+            ["Corpus", "Model", "Perplexity, `paper-ppl`", "Precision, `paper-ir`"], rows
+        )
+    }
+
+
+def own_preprocessing(get: Get, users: list[str]) -> dict[str, str]:
+    rows = []
+    for corpus in (*OWN, *users):
+        results = [
+            get(trained, Spec(corpus, variant=variant)) for variant in ("docnade", "idocnadee")
+        ]
+        precision = [
+            beside(r["precision"], paper.PRECISION[corpus][i])
+            for r, i in zip(results, (2, 5), strict=True)
+        ]
+        rows.append([corpus, *precision, *(beside(r["perplexity"], None) for r in results)])
+    rows += [[corpus, "not run", "not run", "", ""] for corpus in USERS if corpus not in users]
+    header = [
+        "Corpus",
+        *(
+            f"{measure}, {v}"
+            for measure in ("Precision", "Perplexity")
+            for v in ("docnade", "idocnadee")
+        ),
+    ]
+    looks = {
+        v: get(inspected, Spec("20NS", variant=v), " ".join(paper.NEIGHBORS))
+        for v in ("docnade", "idocnadee")
+    }
+    neighbors = [
+        [
+            word,
+            ", ".join(
+                f"{n['word']} {score(n['similarity'], 2)} / {score(n['prior_similarity'], 2)}"
+                for n in looks["idocnadee"]["neighbors"][word]
+            ),
+            theirs,
+        ]
+        for word, theirs in paper.NEIGHBORS.items()
+    ]
+    return {
+        "Our own preprocessing, `default` preset (perplexity is not comparable)": table(
+            header, rows
+        ),
+        "Table 5: religion in 20NS": table(
+            ["Model", "Topic", "Hidden unit"],
+            [[v, " ".join(look["topic"]), " ".join(look["unit"])] for v, look in looks.items()],
+        ),
+        "Table 6: neighbours in 20NS": table(
+            ["Word", "iDocNADEe: by W / by GloVe 50d", "Paper"], neighbors
+        ),
+    }
+
+
+def idea_specs(corpus: str, change: dict[str, Any]) -> list[Spec]:
+    return [
+        Spec(corpus, objective="positions", texts=True, seed=s)._replace(**change) for s in SEEDS
+    ]
+
+
+def ideas(get: Get) -> dict[str, str]:
+    rows = []
+    for name, change in IDEAS.items():
+        row = [name]
+        for corpus in IDEA_CORPORA:
+            results = [get(trained, spec) for spec in idea_specs(corpus, change)]
+            likely, precise = (
+                np.array([r[key] for r in results]) for key in ("perplexity", "precision")
+            )
+            row += [
+                f"{likely.mean():.0f} ± {likely.std(ddof=1):.0f}",
+                f"{score(precise.mean())} ± {score(precise.std(ddof=1))}",
+            ]
+        rows.append(row)
+    header = ["", *(f"{c} {m}" for c in IDEA_CORPORA for m in ("perplexity", "precision"))]
+    return {
+        "What each idea is worth: `default` preset, mean ± s.d. of seeds 0 to 2": table(
+            header, rows
+        )
+    }
+
+
+def training_specs(users: list[str], widths: tuple[int, ...]) -> list[Spec]:
+    """The models that the tables ask for, so that they can be trained side by side first."""
+    specs = [
+        Spec(c, preset, *column, hidden)
+        for hidden in widths
+        for column in paper.COLUMNS
+        for c in AUTHORS
+        for preset in ("default", "perplexity")
+    ]
+    specs += [Spec(c, "perplexity", "docnadee", prior="word2vec") for c in AUTHORS]
+    specs += [spec for pair in FAITHFUL for spec in faithful_specs(*pair)]
+    specs += [
+        Spec(c, variant=variant) for c in (*OWN, *users) for variant in ("docnade", "idocnadee")
+    ]
+    return specs + [
+        spec for change in IDEAS.values() for c in IDEA_CORPORA for spec in idea_specs(c, change)
+    ]
+
+
+@click.command(help=__doc__)
+@common_options
+@click.option(
+    "--download", "fetch", is_flag=True, help="First fetch the public files that DATA lacks."
+)
+@click.option(
+    "--units-50", "narrow", is_flag=True, help="Add the supplement's runs with 50 hidden units."
+)
+def main(data: Path, n_jobs: int, fetch: bool, narrow: bool) -> None:
+    if fetch:
+        download(data)
+    users = [name for name in USERS if (data / name).is_dir()]
+    specs = training_specs(users, (200, 50) if narrow else (200,))
+    for warm in (False, True):  # a warm start needs its parent
+        run_jobs(data, [(trained, spec) for spec in specs if spec.warm == warm], n_jobs)
+
+    def get(*job: Any) -> dict[str, Any]:
+        return result_of(data, job)
+
+    sections = targets(get) | tables_1_and_2(get) | tables_3_and_4(get) | authors_presets(get)
+    sections |= own_preprocessing(get, users) | ideas(get)
+    sections |= (
+        tables_1_and_2(get, 50)
+        if narrow
+        else {"The supplement's 50 units": "Not run: see `--units-50`."}
+    )
+    write_results(
+        "docnade_paper",
+        "The topic-model paper",
+        "The paper's figure is in brackets. Scores are on the test set, with seed 0, shuffled "
+        "words, the full softmax and GloVe 50d as the prior, unless a row says otherwise. "
+        "Precision is at the fraction 0.02. TREC6 is validated on rows held out of training.",
+        sections,
+        ("gensim",),
+    )
+
+
+if __name__ == "__main__":
+    main()

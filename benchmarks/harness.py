@@ -1,0 +1,94 @@
+"""What every benchmark shares: its options, resumable jobs, and the page of results."""
+
+import json
+import os
+import platform
+import re
+import time
+from collections.abc import Callable, Iterable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import click
+from joblib import Parallel, delayed
+
+from npdocnade.core.storage.atomic import atomic_write
+from npdocnade.core.ui.options import together
+
+HERE = Path(__file__).parent
+CACHE, RESULTS = HERE / "cache", HERE / "results"
+
+Job = tuple[Any, ...]  # a function, then its arguments after the data folder
+
+data_option = click.option(
+    "--data",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    required=True,
+    help="The folder of corpora; docs/benchmarks.md gives its layout.",
+)
+common_options = together(
+    data_option, click.option("--jobs", "n_jobs", default=1, help="Jobs at once, one thread each.")
+)
+
+
+def cache_path(job: Job, suffix: str = ".json") -> Path:
+    name = "_".join(map(str, (job[0].__name__, *job[1:])))
+    CACHE.mkdir(exist_ok=True)
+    return CACHE / (re.sub(r"[^\w.,=+-]+", "_", name) + suffix)
+
+
+def result_of(data: Path, job: Job) -> dict[str, Any]:
+    """Run the job unless its result is cached. Delete benchmarks/cache to measure afresh."""
+    path = cache_path(job)
+    if not path.exists():
+        started = time.perf_counter()
+        result = job[0](data, *job[1:])
+        result.setdefault("seconds", time.perf_counter() - started)
+        with atomic_write(path) as stream:
+            stream.write(json.dumps(result).encode())
+        print(f"{path.stem}: {time.perf_counter() - started:.0f} s", flush=True)
+    return json.loads(path.read_text())
+
+
+def run_jobs(data: Path, jobs: Iterable[Job], n_jobs: int) -> None:
+    pending = [job for job in dict.fromkeys(jobs) if not cache_path(job).exists()]
+    Parallel(n_jobs, batch_size=1)(delayed(result_of)(data, job) for job in pending)
+
+
+def timed(function: Callable[[], Any]) -> tuple[Any, float]:
+    started = time.perf_counter()
+    return function(), time.perf_counter() - started
+
+
+def score(value: float | None, digits: int = 3) -> str:
+    """.644, as the papers print scores."""
+    return "" if value is None else f"{value:.{digits}f}".replace("0.", ".", abs(value) < 1)
+
+
+def verdict(holds: bool) -> str:
+    return "met" if holds else "**missed**"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
+
+
+def write_results(
+    name: str, title: str, method: str, sections: dict[str, str], peers: Sequence[str] = ()
+) -> None:
+    cpu_info = Path("/proc/cpuinfo")
+    cpu = re.search(r"model name\s*: (.*)", cpu_info.read_text() if cpu_info.exists() else "")
+    packages = ", ".join(f"{p} {version(p)}" for p in ("numpy", "scipy", "scikit-learn", *peers))
+    parts = [
+        f"# {title}",
+        f"Written by `python -m benchmarks.{name} --data DATA`. {os.cpu_count()} cores of "
+        f"{cpu[1] if cpu else platform.machine()}, one thread a job; "
+        f"Python {platform.python_version()}, {packages}.",
+        method,
+        *(f"## {heading}\n\n{body}" for heading, body in sections.items()),
+    ]
+    RESULTS.mkdir(exist_ok=True)
+    (RESULTS / f"{name}.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
+    print(f"wrote {RESULTS / name}.md")

@@ -4,6 +4,9 @@ import json
 import os
 import platform
 import re
+import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import version
@@ -18,6 +21,11 @@ from npdocnade.core.ui.options import together
 
 HERE = Path(__file__).parent
 CACHE, RESULTS = HERE / "cache", HERE / "results"
+
+_MEASURE = (
+    "import resource, subprocess, sys; subprocess.check_call(sys.argv[1:]); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 Job = tuple[Any, ...]  # a function, then its arguments after the data folder
 
@@ -76,14 +84,19 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
 
 
 def write_results(
-    name: str, title: str, method: str, sections: dict[str, str], peers: Sequence[str] = ()
+    name: str,
+    title: str,
+    method: str,
+    sections: dict[str, str],
+    peers: Sequence[str] = (),
+    options: str = " --data DATA",
 ) -> None:
     cpu_info = Path("/proc/cpuinfo")
     cpu = re.search(r"model name\s*: (.*)", cpu_info.read_text() if cpu_info.exists() else "")
     packages = ", ".join(f"{p} {version(p)}" for p in ("numpy", "scipy", "scikit-learn", *peers))
     parts = [
         f"# {title}",
-        f"Written by `python -m benchmarks.{name} --data DATA`. {os.cpu_count()} cores of "
+        f"Written by `python -m benchmarks.{name}{options}`. {os.cpu_count()} cores of "
         f"{cpu[1] if cpu else platform.machine()}, one thread a job; "
         f"Python {platform.python_version()}, {packages}.",
         method,
@@ -92,3 +105,26 @@ def write_results(
     RESULTS.mkdir(exist_ok=True)
     (RESULTS / f"{name}.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
     print(f"wrote {RESULTS / name}.md")
+
+
+def median_seconds(*programs: Callable[[], Any]) -> list[float]:
+    """Each program's median time of three. They take turns, so that drift falls on all alike."""
+    rounds = [[timed(program)[1] for program in programs] for _ in range(3)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def run_command(*arguments: Any) -> tuple[float, float]:
+    """Run `npdocnade ...` or `npdv ...`. Returns its seconds, and its peak memory in MB."""
+    started = time.perf_counter()
+    # A child's peak starts at its parent's size, so a small process in between measures it.
+    command = [
+        sys.executable,
+        "-c",
+        _MEASURE,
+        sys.executable,
+        "-m",
+        *map(str, arguments),
+        "--quiet",
+    ]
+    peak = int(subprocess.check_output(command).split()[-1])
+    return time.perf_counter() - started, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)

@@ -12,7 +12,9 @@ from .core.errors import InputError, require
 from .core.measures.doc2vec import train_doc2vec
 from .core.ragged import Ragged
 
-LDA_CHUNK, LDA_UPDATES = 2000, 50  # a small corpus needs many passes before LDA settles
+# A small corpus needs many passes before these two settle.
+LDA_CHUNK, LDA_UPDATES = 2000, 50
+DOC2VEC_TOKENS = 3_000_000
 
 
 class Setup(NamedTuple):
@@ -47,9 +49,10 @@ def wordsum(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
 
 
 def doc2vec(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    epochs = int(np.clip(DOC2VEC_TOKENS // len(train.words), 20, 200))
     # PV-DBOW: PV-DM reads windows of neighbouring words, which a bag of words does not have.
     model = train_doc2vec(
-        train, vector_size=setup.width, dm=0, epochs=20, min_count=1, seed=setup.seed
+        train, vector_size=setup.width, dm=0, epochs=epochs, min_count=1, seed=setup.seed
     )
     new = np.array([model.infer_vector(list(map(str, words.tolist()))) for words in test])
     mean = model.dv.vectors.mean(axis=0)  # centred, as the model's own vectors are

@@ -96,7 +96,7 @@ def continue_training(model: TopicModel, documents: Ragged) -> None:
     n_seen = model.training["documents"] + len(order)
     share = len(order) / n_seen
     decay = model.settings.weight_decay * share
-    settings = replace(model.settings, max_iter=1, average=0.0, weight_decay=decay)
+    settings = replace(model.settings, max_iter=1, opening_cuts=0, average=0.0, weight_decay=decay)
     task = make_task(
         model.network, TrainingData(documents, order, Ragged.of([])), settings, model.seed
     )

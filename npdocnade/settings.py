@@ -19,7 +19,8 @@ MEASURES = ("perplexity", "precision")
 
 LARGEST_FULL_SOFTMAX = 20_000
 STEPS_AN_EPOCH, SMALLEST_BATCH, LARGEST_BATCH = 50, 32, 256  # when the batch size is left open
-SGD_RATE = 2.0  # the loss is a mean over words, so its gradient is small
+CUT_FROM_LENGTH = 8  # on shorter documents a cut saves little, and learns less
+SGD_RATE, SGD_CLIP = 5.0, 0.2  # the loss is a mean over words, so its gradient is mostly small
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ class Settings(Schedule):
 
     order: str = "shuffled"
     objective: str = "auto"
-    cut_from: float = 8  # `auto` cuts documents whose mean length is at least this
+    opening_cuts: int = (
+        0  # if not 0, `auto` cuts for only this many epochs, then takes every position
+    )
     select_by: str = "perplexity"
     validation_fraction: float = 0.1
     batch_size: int = 0  # 0 follows the size of the corpus
@@ -69,7 +72,15 @@ _PAPER = Settings(
 PRESETS = {
     "default": Settings(),
     "perplexity": Settings(
-        prior_weight=(0.1,), cut_from=50, dropout=0.5, n_iter_no_change=3, tol=0.0005
+        prior_weight=(0.1,),
+        opening_cuts=6,
+        validation_fraction=0.05,
+        learning_rate=0.006,
+        weight_decay=0.15,
+        dropout=0.4,
+        average=3.0,
+        n_iter_no_change=2,
+        tol=0.001,
     ),
     "paper-ppl": replace(_PAPER, activation="sigmoid"),
     "paper-ir": replace(_PAPER, select_by="precision"),
@@ -120,18 +131,30 @@ def from_preset(choices: Mapping[str, Any]) -> Settings:
         raise InputError("--objective cut holds only for shuffled words: drop it or --order text")
     if given.get("solver") == "sgd":
         given.setdefault("learning_rate", SGD_RATE)
+        given["clip"] = SGD_CLIP
+    elif given.get("activation") == "sigmoid" and not preset.as_published:
+        given.setdefault(
+            "learning_rate", 4 * preset.learning_rate
+        )  # it has a quarter of tanh's slope
     return replace(preset, **{f.name: given[f.name] for f in fields(Settings) if f.name in given})
 
 
 def suited_to(settings: Settings, n_words: int, lengths: np.ndarray) -> Settings:
     """Settle what is `auto`, from the size of the vocabulary and the documents' `lengths`."""
     softmax = "tree" if n_words > LARGEST_FULL_SOFTMAX else "full"
-    can_cut = settings.order == "shuffled" and lengths.mean() >= settings.cut_from
-    objective = "cut" if can_cut else "positions"
-    batch_size = int(np.clip(len(lengths) // STEPS_AN_EPOCH, SMALLEST_BATCH, LARGEST_BATCH))
+    objective, opening_cuts = settings.objective, 0
+    if objective == "auto":
+        can_cut = settings.order == "shuffled" and lengths.mean() >= CUT_FROM_LENGTH
+        opening_cuts = settings.opening_cuts if can_cut else 0
+        objective = "cut" if can_cut and not opening_cuts else "positions"
+    batch_size = settings.batch_size or int(
+        np.clip(len(lengths) // STEPS_AN_EPOCH, SMALLEST_BATCH, LARGEST_BATCH)
+    )
     return replace(
         settings,
         softmax=softmax if settings.softmax == "auto" else settings.softmax,
-        objective=objective if settings.objective == "auto" else settings.objective,
-        batch_size=settings.batch_size or batch_size,
+        objective=objective,
+        opening_cuts=opening_cuts,
+        min_steps=max(settings.min_steps, (opening_cuts + 1) * len(lengths) // batch_size),
+        batch_size=batch_size,
     )

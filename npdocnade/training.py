@@ -55,12 +55,13 @@ def make_task(network: Network, data: TrainingData, settings: Settings, seed: in
     weights = counted / np.maximum(lengths, 1) / counted[data.order].mean()
     n_batches = -(-len(data.order) // settings.batch_size)
 
-    def steps(params: Params, rng: np.random.Generator) -> Iterator[Step]:
+    def steps(params: Params, epoch: int, rng: np.random.Generator) -> Iterator[Step]:
+        cutting = settings.objective == "cut" or epoch <= settings.opening_cuts
         for index, batch in enumerate(np.array_split(rng.permutation(data.order), n_batches)):
             documents = data.documents.take(batch)
             if settings.order == "shuffled":
                 documents = documents.shuffled(rng)
-            cuts = rng.integers(documents.lengths) if settings.objective == "cut" else None
+            cuts = rng.integers(documents.lengths) if cutting else None
             loss, grads = network.loss_and_grads(
                 params, documents, weights[batch] / len(batch), cuts, settings.dropout, rng
             )

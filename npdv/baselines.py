@@ -12,7 +12,8 @@ from npdocnade.core.ragged import Ragged
 
 from .wordclasses import WordClasses
 
-PV_DM = {"window": 5, "min_count": 5, "negative": 10, "sample": 5e-5}
+# From Table 2. With the commonest words thinned out, a window of 5 scores far lower on Brown.
+PV_DM = {"window": 15, "min_count": 5, "negative": 10, "sample": 5e-5}
 PV_DM_GRID = {  # the paper's Table 2
     "window": (5, 10, 15, 20),
     "min_count": (0, 5, 10, 20),

@@ -60,7 +60,7 @@ def make_task(
     n_tokens = int(documents.lengths[order].sum())
     n_lanes = min(how.batch_size, max(1, n_tokens // (how.bptt * MIN_STEPS)))
 
-    def steps(params: Params, rng: np.random.Generator) -> Iterator[Step]:
+    def steps(params: Params, epoch: int, rng: np.random.Generator) -> Iterator[Step]:
         state = None
         for window, done in stream_windows(documents, rng.permutation(order), n_lanes, how.bptt):
             log_p, state, backward = model.forward(params, window, state)

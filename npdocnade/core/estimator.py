@@ -114,6 +114,8 @@ class TextEstimator(TransformerMixin, BaseEstimator):
             stored, words = saved.header["tokenizer"], tuple(saved.header["vocabulary"])
             if not all(isinstance(word, str) for word in words) or len(set(words)) < len(words):
                 raise ValueError("its vocabulary is not a list of different words")
+            if stored["mode"] not in ("words", "whitespace", "callable"):
+                raise ValueError(f"it has no tokenizer called {stored['mode']!r}")
             stored["stop_words"] = frozenset(stored["stop_words"])
             estimator = cls(**saved.header["arguments"])
             encoder = Encoder.of(Tokenizer(**stored, function=tokenizer), words)
@@ -140,7 +142,7 @@ class TextEstimator(TransformerMixin, BaseEstimator):
 
     def _execution(self) -> Execution:
         folder = Path(self.checkpoint_dir) if self.checkpoint_dir else None
-        return Execution(self.n_jobs, self.scheduler, Checkpoints(folder))
+        return Execution(self.n_jobs, self.scheduler, Checkpoints(folder)).checked()
 
     def _seed(self) -> int:
         if not isinstance(self.random_state, Integral):

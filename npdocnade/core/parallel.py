@@ -10,6 +10,7 @@ from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from threadpoolctl import threadpool_limits
 
 from .errors import InputError, require
+from .rules import SHARED_RULES, check
 from .storage.checkpoints import Checkpoints
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,13 @@ class Execution(NamedTuple):
     n_jobs: int | None = None
     scheduler: str | None = None
     checkpoints: Checkpoints = Checkpoints()
+
+    def checked(self) -> "Execution":
+        """Fail now, and not after a parent is trained, if the workers are not to be had."""
+        check({"n_jobs": self.n_jobs}, SHARED_RULES)
+        if self.scheduler:
+            _connect(self.scheduler).close()
+        return self
 
 
 @contextmanager
@@ -62,17 +70,20 @@ def _run_on_cluster(job: Job, name: str, item: Any) -> Any:
     return _run(job, carrier.shared, item)
 
 
-@contextmanager
-def _cluster(address: str, shared: Any) -> Iterator[str]:
+def _connect(address: str) -> Any:
     distributed = require("distributed", "--scheduler", "dask")
     try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS)
+        return distributed.Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(
             f"no Dask scheduler answers at {address}: start one with `dask scheduler`, "
             "or check --scheduler"
         ) from error
-    with client:
+
+
+@contextmanager
+def _cluster(address: str, shared: Any) -> Iterator[str]:
+    with _connect(address) as client:
         try:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError as error:
@@ -82,7 +93,7 @@ def _cluster(address: str, shared: Any) -> Iterator[str]:
         # Scattered data dies with the worker that holds it. The scheduler keeps a plugin, and
         # hands it once to every worker, also to one that joins later.
         name = f"npdocnade-{uuid.uuid4()}"
-        carrier = type("Carrier", (distributed.WorkerPlugin,), {})()
+        carrier = type("Carrier", (require("distributed", "--scheduler").WorkerPlugin,), {})()
         carrier.shared = shared
         client.register_plugin(carrier, name=name)
         log.info(f"running on {len(client.nthreads())} workers of {address}")

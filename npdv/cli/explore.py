@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 def search(model_path: str, n_jobs: int | None, scheduler: str | None, **request: Any) -> None:
     """Show the documents of CORPUS that are nearest to the text QUERY, or to one of them."""
     model = load_estimator(model_path, {name: request.pop(name) for name in VECTOR_SETTINGS}).model_
-    vectors.search(model, execution=Execution(n_jobs, scheduler), **request)
+    vectors.search(model, execution=Execution(n_jobs, scheduler).checked(), **request)
 
 
 @click.command(cls=Command, example="npdv classes -m lm.npz -o paths.txt")
@@ -87,6 +87,12 @@ def report(
     model = npdv.DocumentVectors.load(model_path).model_
     documents, encoded = corpora.whole(corpus, model.encoder)
     write_report(
-        output, model, documents, encoded, Path(corpus).name, seed, Execution(n_jobs, scheduler)
+        output,
+        model,
+        documents,
+        encoded,
+        Path(corpus).name,
+        seed,
+        Execution(n_jobs, scheduler).checked(),
     )
     log.info(f"wrote {output}")

@@ -115,7 +115,10 @@ def evaluate(
     documents = list(corpora.documents(corpus, estimator.model_.encoder if model_path else None))
     documents, genres = _with_genres(documents, merge)
     genre.make_folds(genres, n_folds, repeats, seed)  # so that too few labels fail before training
-    texts, execution = list(corpora.contents(corpus, documents)), Execution(n_jobs, scheduler)
+    texts, execution = (
+        list(corpora.contents(corpus, documents)),
+        Execution(n_jobs, scheduler).checked(),
+    )
     comparison = evaluation.prepare(
         estimator, texts, genres, features, retrain, pvdm_grid, seed, execution
     )

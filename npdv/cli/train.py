@@ -96,6 +96,7 @@ def vectorize(
         raise InputError("--save-model is for a new parent: drop it or -m")
     if save_model:
         check_writable(save_model, corpus, given["validation"], given["class_file"])
+    execution = Execution(n_jobs, scheduler).checked()
     documents: Iterable[Document]
     if model_path:
         estimator = load_estimator(model_path, given)
@@ -121,7 +122,7 @@ def vectorize(
         corpora,
         corpus,
         documents,
-        Execution(n_jobs, scheduler, checkpoints),
+        execution._replace(checkpoints=checkpoints),
     )
     checkpoints.clear()
 

@@ -37,7 +37,7 @@ class Step(NamedTuple):
 class Task(NamedTuple):
     """What a model gives the loop."""
 
-    steps: Callable[[Params, np.random.Generator], Iterator[Step]]  # one epoch
+    steps: Callable[[Params, int, np.random.Generator], Iterator[Step]]  # of one numbered epoch
     validate: Callable[[Params], float] | None = None
     measure: str = "perplexity"  # what `validate` returns: that, or "precision"
     decayed: tuple[str, ...] = ()  # the parameters that weight decay shrinks
@@ -79,7 +79,9 @@ def train(state: TrainingState, task: Task, schedule: Schedule, seed: int) -> It
         epoch = len(state.history) + 1
         losses: list[float] = []
         kept_up_to, kept_up_at = 0.0, state.step
-        for loss, grads, done in task.steps(state.params, np.random.default_rng([seed, epoch])):
+        for loss, grads, done in task.steps(
+            state.params, epoch, np.random.default_rng([seed, epoch])
+        ):
             _require_finite(loss, epoch, schedule)
             losses.append(loss)
             if schedule.clip:

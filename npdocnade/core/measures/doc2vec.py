@@ -1,5 +1,6 @@
 """gensim's paragraph vectors, a baseline in both papers."""
 
+import random
 from typing import Any
 
 from ..errors import require
@@ -19,4 +20,6 @@ def train_doc2vec(documents: Ragged, **settings: Any) -> Any:
         for tag, words in enumerate(documents)
         for start in range(0, max(len(words), 1), GENSIM_MAX_WORDS)
     ]
+    # In a corpus stored by label, documents trained one after another would drift together.
+    random.Random(settings["seed"]).shuffle(pieces)
     return doc2vec.Doc2Vec(pieces, workers=1, **settings)  # one worker keeps it repeatable

@@ -45,6 +45,8 @@ class Saved:
     def settings(self, settings_class: type[T]) -> T:
         """The stored settings, with JSON's lists turned back into tuples."""
         stored = self.header["settings"].items()
+        if None in dict(stored).values():
+            raise ValueError("a setting has no value")
         return settings_class(**{k: tuple(x) if isinstance(x, list) else x for k, x in stored})
 
     def training(self) -> dict[str, Any]:

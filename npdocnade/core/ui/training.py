@@ -14,7 +14,15 @@ from .options import read_word_list
 log = logging.getLogger(__name__)
 
 # Presets use these, and no option sets them. `info` leaves them out, so that they may change.
-INTERNAL_SETTINGS = ("tol", "min_steps", "average", "clip", "cut_from", "as_published", "sweeps")
+INTERNAL_SETTINGS = (
+    "tol",
+    "min_steps",
+    "average",
+    "clip",
+    "opening_cuts",
+    "as_published",
+    "sweeps",
+)
 
 
 def estimator_arguments(options: dict[str, Any], corpora: Corpora, seed: int) -> dict[str, Any]:

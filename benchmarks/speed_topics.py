@@ -1,0 +1,253 @@
+"""The topic models' races. Each gives rows of (work, peer, our seconds, theirs, target ratio)."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.testing import assert_allclose
+
+from npdocnade import DocNADE
+from npdocnade.baselines import train_lda
+from npdocnade.core.learning.gradients import Params, dense
+from npdocnade.core.learning.trainer import TrainingState, train
+from npdocnade.core.measures.doc2vec import train_doc2vec
+from npdocnade.core.measures.retrieval import retrieval_precision
+from npdocnade.core.ragged import Ragged
+from npdocnade.core.text.encoder import Encoder
+from npdocnade.core.text.tokens import Tokenizer, english_stop_words
+from npdocnade.core.text.vocabulary import Limits
+from npdocnade.network import Network
+from npdocnade.scoring import document_losses, perplexity
+from npdocnade.settings import Settings
+from npdocnade.training import TrainingData, initial_params, make_task
+from npdocnade.tree import WordTree
+
+from . import corpora
+from .harness import median_seconds, run_command, score
+from .topics import train_tomotopy
+from .torch_peers import TorchDocNADE
+
+HIDDEN = 200
+# The plain training step that both sides take: the paper's batches, Adam, nothing else.
+PLAIN = Settings(
+    objective="positions", batch_size=100, max_iter=1, dropout=0, weight_decay=0, average=0
+)
+
+
+def encoded(texts: list[Any], n_words: int) -> Ragged:
+    tokenizer = Tokenizer(stop_words=english_stop_words(True))
+    documents = Encoder.learn(texts, tokenizer, Limits(n_words))[1].documents
+    return documents.take(np.random.default_rng(0).permutation(np.flatnonzero(documents.lengths)))
+
+
+def tmn(data: Path) -> Ragged:
+    splits = corpora.authors_ids(data, "TMN")
+    return Encoder.of(Tokenizer(), splits.vocabulary or ()).encode(splits.train.texts).documents
+
+
+def setup(documents: Ragged, network: Network) -> tuple[TrainingData, Params]:
+    data = TrainingData(documents, np.arange(len(documents)), Ragged.of([]))
+    return data, initial_params(network, data, PLAIN, np.random.default_rng(0))
+
+
+def our_training(
+    documents: Ragged, network: Network, settings: Settings
+) -> tuple[TrainingState, Iterator[float]]:
+    data, params = setup(documents, network)
+    state = TrainingState(params)
+    return state, train(state, make_task(network, data, settings, 0), settings, 0)
+
+
+def torch_training(
+    documents: Ragged, n_words: int, settings: Settings
+) -> tuple[TorchDocNADE, Iterator[None]]:
+    """Yields after every step. Documents weigh the same in the loss, as in the perplexity."""
+    model = TorchDocNADE(setup(documents, Network(n_words, (HIDDEN,)))[1])
+    optimizer = torch.optim.Adam(model.parameters(), settings.learning_rate, fused=True)
+
+    def steps() -> Iterator[None]:
+        rng = np.random.default_rng(0)
+        for _ in range(settings.max_iter):
+            for rows in np.array_split(
+                rng.permutation(len(documents)), -(-len(documents) // settings.batch_size)
+            ):
+                batch = documents.take(rows).shuffled(rng)
+                optimizer.zero_grad()
+                model(batch, 1 / batch.lengths / len(batch), settings.dropout).backward()
+                optimizer.step()
+                yield
+
+    return model, steps()
+
+
+def epoch_timers(documents: Ragged, network: Network) -> list[Callable[[], Any]]:
+    return [
+        lambda: list(our_training(documents, network, PLAIN)[1]),
+        lambda: list(torch_training(documents, network.n_words, PLAIN)[1]),
+    ]
+
+
+def check_against_torch(documents: Ragged, network: Network) -> None:
+    batch, params = documents.take(np.arange(100)), setup(documents, network)[1]
+    loss, grads = network.loss_and_grads(params, batch, np.ones(100))
+    model = TorchDocNADE(params)
+    (their_loss := model(batch, np.ones(100))).backward()
+    assert_allclose(loss, their_loss.item(), rtol=1e-5)
+    for name, value in params.items():
+        theirs = model.p[name].grad.numpy()
+        assert_allclose(dense(grads[name], value), theirs, atol=1e-4 * np.abs(theirs).max())
+
+
+def full_softmax(data: Path) -> dict[str, Any]:
+    documents, network = tmn(data).take(np.arange(10_000)), Network(2000, (HIDDEN,))
+    check_against_torch(documents, network)
+    n_steps = len(documents) // PLAIN.batch_size
+    h, U = (np.ones((n, HIDDEN), np.float32) for n in (len(documents.words) // n_steps, 2000))
+    logits, dh, dU = h @ U.T, h.copy(), U.copy()
+
+    def products() -> None:
+        for _ in range(n_steps):
+            (
+                np.matmul(h, U.T, out=logits),
+                np.matmul(logits, U, out=dh),
+                np.matmul(logits.T, h, out=dU),
+            )
+
+    ours, theirs, bare = median_seconds(*epoch_timers(documents, network), products)
+    work = "Full softmax, every position, an epoch of 10,000 TMN documents"
+    return {
+        "rows": [
+            [work, "PyTorch", ours, theirs, 1.1],
+            ["The same", "its three matrix products alone", ours, bare, 0.8],
+        ]
+    }
+
+
+def tree_softmax(data: Path) -> dict[str, Any]:
+    # Pieces of 20 Newsgroups as short as TMN's documents: TMN has too few words for 30,000.
+    words = (
+        encoded(corpora.own_splits(data, "20NS").train.texts, 30_000)
+        .shuffled(np.random.default_rng(0))
+        .words
+    )
+    pieces = Ragged.from_lengths(words[: len(words) // 15 * 15], [15] * (len(words) // 15))
+    pieces = pieces.take(np.random.default_rng(0).permutation(len(pieces))[:3200])
+    rows = []
+    for name, documents, n_words, target in (
+        ("10,000 TMN documents", tmn(data).take(np.arange(10_000)), 2000, 6),
+        ("3,200 pieces of 20 Newsgroups", pieces, 30_000, 40),
+    ):
+        network = Network(
+            n_words, (HIDDEN,), tree=WordTree.random(n_words, np.random.default_rng(0))
+        )
+        # Both are set up beforehand, and then run an epoch at a time.
+        endless = replace(PLAIN, max_iter=4)
+        runs = (
+            our_training(documents, network, endless)[1],
+            torch_training(documents, n_words, endless)[1],
+        )
+        n_steps = len(documents) // PLAIN.batch_size
+        times = median_seconds(
+            *(lambda run=run, n=n_steps: [next(run) for _ in range(n)] for run in runs)
+        )
+        rows.append(
+            [
+                f"Tree softmax, every position, {n_words:,} words, {name}",
+                "PyTorch, full softmax",
+                *times,
+                target,
+            ]
+        )
+    return {"rows": rows}
+
+
+def time_to_perplexity(data: Path) -> dict[str, Any]:
+    """PyTorch trains for two epochs; we train until we are as good. Validation is not timed."""
+    everything, network = (
+        encoded(corpora.own_splits(data, "20NS").train.texts, 2000),
+        Network(2000, (HIDDEN,)),
+    )
+    held_out, documents = (
+        everything.take(rows) for rows in np.split(np.arange(len(everything)), [300])
+    )
+    settings = replace(PLAIN, max_iter=2)
+
+    def validate(params: Params) -> float:
+        return perplexity(document_losses(network, params, held_out, 0))
+
+    times = []
+    for _ in range(3):
+        model, steps = torch_training(documents, 2000, settings)
+        started = time.perf_counter()
+        list(steps)
+        theirs = time.perf_counter() - started
+        goal = validate({name: value.detach().numpy() for name, value in model.p.items()})
+        state, shares = our_training(
+            documents, network, replace(settings, objective="cut", max_iter=100, average=2)
+        )
+        ours, reached = 0.0, np.inf
+        while reached > goal:
+            started = time.perf_counter()
+            while next(shares) < 1:
+                pass
+            ours += time.perf_counter() - started
+            reached = validate(state.result)
+        times.append((ours, theirs))
+    work = f"Cut objective on 20 Newsgroups, to validation perplexity {goal:.0f}"
+    return {
+        "rows": [
+            [work, "PyTorch, two epochs of every position", *np.median(times, axis=0).tolist(), 20]
+        ]
+    }
+
+
+def train_command(data: Path) -> dict[str, Any]:
+    splits = corpora.authors_texts(data, "TMN")
+    with tempfile.TemporaryDirectory() as folder:
+        command = (
+            "npdocnade",
+            "train",
+            data / "idocnade/TMN/training.csv",
+            "-o",
+            f"{folder}/m.npz",
+        )
+        documents = encoded(splits.train.texts, 5000)
+        ours, theirs = median_seconds(
+            lambda: run_command(*command), lambda: train_tomotopy(documents, 20, 1000)
+        )
+        model = DocNADE.load(f"{folder}/m.npz")
+    known, new = (model.transform(part.texts) for part in splits[:2])
+    precision = retrieval_precision(known, splits.train.labels, new, splits.test.labels)[0]
+    assert precision >= 0.62, precision
+    work = f"`npdocnade train` on TMN, the whole command (precision {score(precision)})"
+    return {"rows": [[work, "tomotopy LDA, 1,000 sweeps, 20 topics", ours, theirs, 1]]}
+
+
+def inference(data: Path) -> dict[str, Any]:
+    documents = tmn(data).take(np.arange(5000))
+    counts = documents.counts(2000)
+    model = DocNADE(max_iter=1).fit(counts)
+    lda = train_lda(documents, 2000, 20, 0)[0]
+    doc2vec = train_doc2vec(documents, vector_size=HIDDEN, min_count=1, seed=0)
+    bags = [
+        list(zip(*(x.tolist() for x in np.unique(words, return_counts=True)), strict=True))
+        for words in documents
+    ]
+    texts = [list(map(str, words.tolist())) for words in documents]
+    ours, by_lda, by_doc2vec = median_seconds(
+        lambda: model.transform(counts),
+        lambda: lda.inference(bags),
+        lambda: list(map(doc2vec.infer_vector, texts)),
+    )
+    work = "Vectors from counts, 5,000 TMN documents"
+    return {
+        "rows": [
+            [work, "gensim LDA, 20 topics", ours, by_lda, 20],
+            ["The same", "gensim Doc2Vec", ours, by_doc2vec, 100],
+        ]
+    }

@@ -125,7 +125,8 @@ def main(data: Path) -> None:
     write_results(
         "defaults",
         "Default settings",
-        "Seed 0, one run each. The language models use `--preset paper`, with every tenth text held out.",
+        "Seed 0, one run each. The language models use `--preset paper`, with every tenth text "
+        "held out.",
         {
             "The main commands": table(
                 ["Measure", "Result", "Target", "", "Seconds"],

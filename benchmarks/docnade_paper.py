@@ -103,7 +103,8 @@ def targets(get: Get) -> dict[str, str]:
         ),
         row("Must: iDocNADEe precision", full, paper.MUST_PRECISION, lambda x, goal: x >= goal),
         row(
-            "Aim: perplexity, the variant that is best on validation (with DocNADEe on word2vec 300d among them)",
+            "Aim: perplexity, the variant that is best on validation (with DocNADEe on word2vec "
+            "300d among them)",
             list(map(chosen, AUTHORS)),
             paper.AIM_PERPLEXITY,
             lambda x, goal: x < goal,

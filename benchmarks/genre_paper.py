@@ -178,9 +178,12 @@ def main(data: Path, n_jobs: int) -> None:
     lstm, rnn, sections = runs("Brown", "lstm"), runs("Brown", "rnn"), {}
     tfidf = mean_f1(lstm, "sublinear10000")
     goals = [
-        ("Must", lstm, "d_m", 0.63), ("Must", lstm, "d_m+tfidf1000", 0.65), ("Must", rnn, "h-k", 0.61),
-        ("Aim", lstm, "k_r", tfidf), ("Aim", lstm, "k_r+sublinear10000", tfidf + 0.015),
-    ]  # fmt: skip
+        ("Must", lstm, "d_m", 0.63),
+        ("Must", lstm, "d_m+tfidf1000", 0.65),
+        ("Must", rnn, "h-k", 0.61),
+        ("Aim", lstm, "k_r", tfidf),
+        ("Aim", lstm, "k_r+sublinear10000", tfidf + 0.015),
+    ]
     rows = [
         [kind, f, score(mean_f1(r, f)), score(goal), verdict(mean_f1(r, f) >= goal)]
         for kind, r, f, goal in goals
@@ -218,7 +221,8 @@ def main(data: Path, n_jobs: int) -> None:
         "genre_paper",
         "The adaptation paper",
         f"`--preset paper`. The mean and range over {len(SEEDS)} parents (seeds 0 to 2), each with "
-        f"its own {REPEATS} deals of {FOLDS} stratified folds. The p-values are paired t-tests over all those folds.",
+        f"its own {REPEATS} deals of {FOLDS} stratified folds. The p-values are paired t-tests "
+        "over all those folds.",
         sections,
         ("gensim",),
     )

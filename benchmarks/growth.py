@@ -14,7 +14,7 @@ LIMIT_MB, N_THEMES = 1000, 20
 
 
 def write_corpus(path: Path, lengths: Sequence[int], n_words: int) -> Path:
-    """Zipf's law, with the ranks shifted by each document's theme; and every word at least thrice."""
+    """Zipf's law, its ranks shifted by each document's theme. Every word occurs at least thrice."""
     rng = np.random.default_rng(0)
     shares = np.cumsum(1 / np.arange(1, n_words + 1))
     shifts = np.repeat(rng.integers(N_THEMES, size=len(lengths)) * 50, lengths)
@@ -67,7 +67,8 @@ EXTREMES = {
     "The same, at every position, with the tree": (
         LONG,
         20_000,
-        "npdocnade train --vocab-size 20000 --min-df 1 --epochs 2 --objective positions --softmax tree",
+        "npdocnade train --vocab-size 20000 --min-df 1 --epochs 2 --objective positions "
+        "--softmax tree",
     ),
     "100,000 words with the tree": (
         [12] * 50_000,
@@ -117,7 +118,8 @@ def main() -> None:
         "growth",
         "Growth and memory",
         "Generated documents of 12 words, unless a row says otherwise; one run each. Memory is the "
-        "process's peak resident size. It must stay under 1 GB, and `vectorize` may at most double it.",
+        "process's peak resident size. It must stay under 1 GB, and `vectorize` may at most "
+        "double it.",
         {
             "Ten times the documents": table(
                 [

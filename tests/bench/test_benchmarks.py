@@ -70,7 +70,10 @@ def test_the_penn_treebank_filters(tmp_path):
 
 
 def test_bnc_baby(tmp_path):
-    xml = '<bncDoc><teiHeader><title>Header</title></teiHeader><wtext><s n="1"><w c5="AT0">The </w><w>{}</w><c>.</c></s><s><w>Yes</w></s></wtext></bncDoc>'
+    xml = (
+        "<bncDoc><teiHeader><title>Header</title></teiHeader><wtext>"
+        '<s n="1"><w c5="AT0">The </w><w>{}</w><c>.</c></s><s><w>Yes</w></s></wtext></bncDoc>'
+    )
     for genre in ("aca", "fic"):
         (tmp_path / "bnc-baby" / genre).mkdir(parents=True)
         (tmp_path / "bnc-baby" / genre / "A1.xml").write_text(xml.format(genre))

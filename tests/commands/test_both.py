@@ -47,7 +47,8 @@ def test_the_model_remembers_its_token_options(program, run, workspace):
     )
     (workspace / "stop.txt").write_text("\ufeffDrop\r\n", encoding="utf-8")
     run(
-        f"{program} train c.txt -o m.npz {TRAIN[program]} --tokens whitespace --keep-case --stop-words stop.txt --min-df 2 --max-df 0.99"
+        f"{program} train c.txt -o m.npz {TRAIN[program]} --tokens whitespace --keep-case "
+        "--stop-words stop.txt --min-df 2 --max-df 0.99"
     )
     encoder = ESTIMATORS[program].load("m.npz").model_.encoder
     assert set(encoder.words) - {"</s>", "<unk>"} == {"bb,cc", "the", "once"}

@@ -45,7 +45,8 @@ def test_retopic_in_place(run):
 def test_the_prior_and_neighbors(run):
     write_embeddings("e.txt")
     result = run(
-        "npdocnade train corpus.csv -o m.npz --embeddings e.txt --lambda 0.1,0.5 --hidden 16 --init-from npdocnade.npz --epochs 2 --softmax tree"
+        "npdocnade train corpus.csv -o m.npz --embeddings e.txt --lambda 0.1,0.5 --hidden 16 "
+        "--init-from npdocnade.npz --epochs 2 --softmax tree"
     )
     assert "36 of 38 words" in result.stderr and "lambda 0.5: perplexity" in result.stderr
     assert run.json("npdocnade info -m m.npz")["variant"] == "docnadee"
@@ -78,7 +79,8 @@ def test_evaluate(run, workspace):
     write_corpus("test.csv", *themed(30, seed=1))
     evaluate = "npdocnade evaluate -m npdocnade.npz --train corpus.csv --test test.csv"
     result = run.json(
-        f"{evaluate} --fractions 0.1,1 --baselines all --embeddings {write_embeddings('e.txt')} --plot p.png"
+        f"{evaluate} --fractions 0.1,1 --baselines all --embeddings {write_embeddings('e.txt')} "
+        "--plot p.png"
     )
     assert result["perplexity"] == pytest.approx(
         run.json("npdocnade score test.csv -m npdocnade.npz")["perplexity"]

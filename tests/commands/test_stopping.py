@@ -34,7 +34,8 @@ runpy.run_module(program, run_name="__main__")
 COMMANDS = [
     ("npdocnade train corpus.csv --hidden 8 --epochs 6", 8),
     (
-        "npdocnade train corpus.csv --hidden 8 --epochs 3 --softmax tree --embeddings e.txt --lambda 0.1,0.2",
+        "npdocnade train corpus.csv --hidden 8 --epochs 3 --softmax tree --embeddings e.txt "
+        "--lambda 0.1,0.2",
         14,
     ),
     ("npdv train corpus.csv --hidden 8 --classes 4 --epochs 3", 70),

@@ -31,6 +31,7 @@ class Spec(NamedTuple):
     objective: str | None = None
     warm: bool = False  # start from the W of DocNADE with the same preset
     prior: str = "glove"
+    activation: str | None = None
     texts: bool = False  # the authors' texts, whose words are not sorted, in place of their ids
 
     def __str__(self) -> str:
@@ -74,6 +75,7 @@ def trained(data: Path, spec: Spec) -> dict[str, Any]:
         preset=spec.preset,
         softmax=spec.softmax,
         hidden_layer_sizes=spec.hidden,
+        activation=spec.activation,
         order=spec.order,
         objective=spec.objective,
         embeddings=data / vectors if VARIANTS[spec.variant].prior else None,

@@ -8,7 +8,7 @@ import click
 import numpy as np
 
 from . import docnade_figures as paper
-from .corpora import AUTHORS
+from .corpora import AUTHORS, WORD2VEC
 from .docnade_jobs import Spec, classified, coherent, inspected, trained
 from .download import download
 from .harness import common_options, result_of, run_jobs, score, table, verdict, write_results
@@ -20,6 +20,7 @@ FAITHFUL = [
     ("TMNtitle", "docnade"),
 ]
 IDEA_CORPORA, SEEDS = ("20NSshort", "TMNtitle"), (0, 1, 2)
+ACTIVATIONS = ("tanh", "sigmoid")
 NAMES = [f"{variant}, tree" if softmax == "tree" else variant for variant, softmax in paper.COLUMNS]
 IDEAS: dict[str, dict[str, Any]] = {
     "DocNADE, every position": {},
@@ -45,6 +46,22 @@ def printed(figures: dict[str, tuple], corpus: str, column: int) -> float | None
     return figures[corpus][column] if column < len(figures[corpus]) else None
 
 
+def table_spec(corpus: str, preset: str, column: tuple[str, str], hidden: int = 200) -> Spec:
+    """To save time the tables try only tanh, of the `perplexity` preset's two activations."""
+    return Spec(
+        corpus, preset, *column, hidden, activation="tanh" if preset == "perplexity" else None
+    )
+
+
+def best_on_validation(get: Get, specs: list[Spec]) -> Spec:
+    return min(specs, key=lambda spec: get(trained, spec)["validation_perplexity"])
+
+
+def plain_spec(get: Get, corpus: str) -> Spec:
+    """DocNADE with the whole `perplexity` preset: its two candidates, run as separate jobs."""
+    return best_on_validation(get, [Spec(corpus, "perplexity", activation=g) for g in ACTIVATIONS])
+
+
 def tables_1_and_2(get: Get, hidden: int = 200) -> dict[str, str]:
     sections = {}
     for measure, preset, figures in (
@@ -55,7 +72,7 @@ def tables_1_and_2(get: Get, hidden: int = 200) -> dict[str, str]:
             [NAMES[i]]
             + [
                 beside(
-                    get(trained, Spec(c, preset, *column, hidden))[measure],
+                    get(trained, table_spec(c, preset, column, hidden))[measure],
                     printed(figures, c, i) if hidden == 200 else None,
                 )
                 for c in AUTHORS
@@ -68,7 +85,7 @@ def tables_1_and_2(get: Get, hidden: int = 200) -> dict[str, str]:
     return sections
 
 
-def targets(get: Get) -> dict[str, str]:
+def targets(get: Get, has_word2vec: bool) -> dict[str, str]:
     def row(
         name: str, values: list[float], goals: tuple, holds: Callable[[float, float], bool]
     ) -> list[str]:
@@ -81,14 +98,16 @@ def targets(get: Get) -> dict[str, str]:
         ]
 
     def chosen(corpus: str) -> float:
-        specs = [Spec(corpus, "perplexity", *column) for column in paper.COLUMNS]
-        results = [
-            get(trained, spec)
-            for spec in (*specs, Spec(corpus, "perplexity", "docnadee", prior="word2vec"))
+        plain = plain_spec(get, corpus)
+        wide = plain._replace(variant="docnadee", prior="word2vec") if has_word2vec else plain
+        specs = [
+            plain,
+            wide,
+            *(table_spec(corpus, "perplexity", column) for column in paper.COLUMNS),
         ]
-        return min(results, key=lambda result: result["validation_perplexity"])["perplexity"]
+        return get(trained, best_on_validation(get, specs))["perplexity"]
 
-    plain = [get(trained, Spec(c, "perplexity"))["perplexity"] for c in AUTHORS]
+    plain = [get(trained, plain_spec(get, c))["perplexity"] for c in AUTHORS]
     full = [get(trained, Spec(c, "default", "idocnadee"))["precision"] for c in AUTHORS]
     best = [
         max(get(trained, Spec(c, "default", *column))["precision"] for column in paper.COLUMNS)
@@ -274,13 +293,13 @@ def ideas(get: Get) -> dict[str, str]:
 def training_specs(users: list[str], widths: tuple[int, ...]) -> list[Spec]:
     """The models that the tables ask for, so that they can be trained side by side first."""
     specs = [
-        Spec(c, preset, *column, hidden)
+        table_spec(c, preset, column, hidden)
         for hidden in widths
         for column in paper.COLUMNS
         for c in AUTHORS
         for preset in ("default", "perplexity")
     ]
-    specs += [Spec(c, "perplexity", "docnadee", prior="word2vec") for c in AUTHORS]
+    specs += [Spec(c, "perplexity", activation="sigmoid") for c in AUTHORS]
     specs += [spec for pair in FAITHFUL for spec in faithful_specs(*pair)]
     specs += [
         Spec(c, variant=variant) for c in (*OWN, *users) for variant in ("docnade", "idocnadee")
@@ -309,7 +328,12 @@ def main(data: Path, n_jobs: int, fetch: bool, narrow: bool) -> None:
     def get(*job: Any) -> dict[str, Any]:
         return result_of(data, job)
 
-    sections = targets(get) | tables_1_and_2(get) | tables_3_and_4(get) | authors_presets(get)
+    sections = (
+        targets(get, (data / WORD2VEC).exists())
+        | tables_1_and_2(get)
+        | tables_3_and_4(get)
+        | authors_presets(get)
+    )
     sections |= own_preprocessing(get, users) | ideas(get)
     sections |= (
         tables_1_and_2(get, 50)
@@ -321,6 +345,7 @@ def main(data: Path, n_jobs: int, fetch: bool, narrow: bool) -> None:
         "The topic-model paper",
         "The paper's figure is in brackets. Scores are on the test set, with seed 0, shuffled "
         "words, the full softmax and GloVe 50d as the prior, unless a row says otherwise. "
+        "In Tables 1 and 2 the `perplexity` preset is held to tanh. "
         "Precision is at the fraction 0.02. TREC6 is validated on rows held out of training.",
         sections,
         ("gensim",),

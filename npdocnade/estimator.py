@@ -123,7 +123,8 @@ class DocNADE(TextEstimator):
         Labels (`y`, `y_val`: one or several a document) are read only to select by precision.
         After Ctrl-C the estimator holds the best model so far, and the interrupt goes on.
         """
-        settings = from_preset(self.get_params(False))
+        candidates = from_preset(self.get_params(False))
+        settings = candidates[0]  # they differ in nothing that is needed here
         with self._messages():
             encoder, documents = self._learn_documents(X, settings)
             held_out = None if X_val is None else self._encode(X_val, encoder)
@@ -131,7 +132,7 @@ class DocNADE(TextEstimator):
             self.model_ = fit_model(
                 encoder,
                 data,
-                settings,
+                candidates,
                 seed,
                 self.n_topics,
                 read_word_vectors(self.embeddings, encoder.words) if self.embeddings else None,

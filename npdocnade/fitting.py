@@ -1,4 +1,4 @@
-"""From training data to a model: a run for each value of lambda, and the best of them."""
+"""From training data to a model: a run for each candidate's settings, and the best of them."""
 
 import logging
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .core.learning.gradients import Params
+from .core.errors import InputError
 from .core.learning.runs import content_order, restore, run_training
 from .core.learning.trainer import TrainingState, merit
 from .core.parallel import Execution, workers
@@ -16,7 +16,7 @@ from .core.text.encoder import Encoder
 from .model import TopicModel
 from .network import VARIANTS, Network
 from .prior import make_prior
-from .scoring import document_losses, perplexity
+from .scoring import perplexity
 from .settings import Settings, suited_to
 from .training import TrainingData, initial_params, make_task, validation_precision
 from .tree import WordTree
@@ -27,65 +27,143 @@ Rows = tuple[np.ndarray, np.ndarray]  # word ids, and the rows of W that they st
 
 
 class Plan(NamedTuple):
-    """What the runs for all values of lambda share."""
+    """What all the candidates' runs share."""
 
-    network: Network
+    encoder: Encoder
     data: TrainingData
-    settings: Settings
     seed: int
+    tree: WordTree | None
+    E: np.ndarray | None
     first_rows: Rows | None
     checkpoints: Checkpoints
 
-    @property
-    def work(self) -> str:
-        """All that a run depends on, less the ceiling on epochs, which --resume may raise."""
+    def network(self, s: Settings) -> Network:
+        shape = (len(self.encoder.words), s.hidden_layer_sizes, VARIANTS[s.variant].directions)
+        return Network(*shape, s.activation, self.tree, self.E, s.prior_weight)
+
+    def checkpoint(self, settings: Settings) -> tuple[Checkpoints, str, str]:
+        """Where a run is kept, its name, and all that it depends on; --resume may add epochs."""
         documents, order, held_out = self.data[:3]
         arrays = (documents.words, documents.offsets, order, held_out.words, held_out.offsets)
-        settings = replace(self.settings, max_iter=0)
-        return fingerprint(*arrays, self.network.E, *self.first_rows or (), settings, self.seed)
+        rest = (self.E, *(self.first_rows or ()), replace(settings, max_iter=0), self.seed)
+        name = f"{settings.activation}-{settings.prior_weight:g}"
+        return self.checkpoints, name, fingerprint(*arrays, *rest)
 
-
-class Run(NamedTuple):
-    network: Network
-    params: Params
-    record: dict  # history, best_epoch, interrupted, and the validation figures
+    def model(self, settings: Settings, state: TrainingState, interrupted: bool) -> TopicModel:
+        """The model of a run, as yet with no mean and no topics."""
+        record = state.record | {"interrupted": interrupted}
+        record["documents"] = int(np.count_nonzero(self.data.documents.lengths))
+        if state.best and state.best_epoch and settings.select_by in state.history[-1]:
+            record[settings.select_by] = state.history[state.best_epoch - 1][settings.select_by]
+        return TopicModel(
+            settings, self.seed, self.encoder, self.network(settings), state.result, record
+        )
 
 
 def fit_model(
     encoder: Encoder,
     data: TrainingData,
-    settings: Settings,
+    candidates: list[Settings],
     seed: int,
     n_topics: int,
     word_vectors: tuple[np.ndarray, np.ndarray] | None,
     first_rows: Rows | None,
     execution: Execution,
 ) -> TopicModel:
-    """`word_vectors` are those of `make_prior`, if the variant has a prior."""
-    n_words, hidden = len(encoder.words), settings.hidden_layer_sizes
-    settings = suited_to(settings, n_words, data.documents.lengths[data.order])
+    """`word_vectors` are those of `make_prior`, if the variant has a prior.
+
+    After Ctrl-C it returns the best model so far, with `interrupted` set in its record.
+    """
+    n_words, lengths = len(encoder.words), data.documents.lengths[data.order]
+    if not len(data.held_out):
+        if len({settings.prior_weight for settings in candidates}) > 1:
+            raise InputError(
+                "values of --lambda are compared on validation documents: "
+                "give one, or pass --validation"
+            )
+        candidates = candidates[:1]
+    candidates = [suited_to(settings, n_words, lengths) for settings in candidates]
+    first = candidates[0]
     tree = (
-        WordTree.random(n_words, np.random.default_rng(seed))
-        if settings.softmax == "tree"
+        WordTree.random(n_words, np.random.default_rng(seed)) if first.softmax == "tree" else None
+    )
+    E = (
+        make_prior(*word_vectors, first.hidden_layer_sizes[0], first.as_published)
+        if word_vectors
         else None
     )
-    E = make_prior(*word_vectors, hidden[0], settings.as_published) if word_vectors else None
-    network = Network(
-        n_words, hidden, VARIANTS[settings.variant].directions, settings.activation, tree, E
-    )
     log.info(
-        f"training {settings.variant} with the {settings.softmax} softmax, on "
-        + ("one cut a document" if settings.objective == "cut" else "every position")
+        f"training {first.variant} with the {first.softmax} softmax, on "
+        + ("one cut a document" if first.objective == "cut" else "every position")
     )
-    plan = Plan(network, data, settings, seed, first_rows, execution.checkpoints)
-    network, params, record = best_run(plan, execution)
-
-    record["documents"] = int(np.count_nonzero(data.documents.lengths))
-    settings = replace(settings, prior_weight=(network.prior_weight,))
-    model = TopicModel(settings, seed, encoder, network, params, record)
+    plan = Plan(encoder, data, seed, tree, E, first_rows, execution.checkpoints)
+    model = (
+        train_run(plan, first) if len(candidates) == 1 else best_run(plan, candidates, execution)
+    )
     model.mean = model.mean_vector(data.documents)
     model.find_topics(data.documents, n_topics, seed)
     return model
+
+
+def train_run(plan: Plan, settings: Settings) -> TopicModel:
+    network, data, seed = plan.network(settings), plan.data, plan.seed
+    state = TrainingState(initial_params(network, data, settings, np.random.default_rng(seed)))
+    if plan.first_rows:
+        words, rows = plan.first_rows
+        state.params["W"][words] = rows
+    try:
+        run_training(
+            state,
+            make_task(network, data, settings, seed),
+            settings,
+            seed,
+            *plan.checkpoint(settings),
+        )
+        model = plan.model(settings, state, interrupted=False)
+        if len(data.held_out):  # every position now, where training may only have estimated it
+            model.training["perplexity"] = perplexity(model.document_losses(data.held_out, seed))
+        if settings.select_by == "precision":
+            model.training["precision"] = validation_precision(
+                network, model.params, data, settings.center
+            )
+    except KeyboardInterrupt:
+        if not state.step:
+            raise
+        return plan.model(settings, state, interrupted=True)
+    return model
+
+
+def best_run(plan: Plan, candidates: list[Settings], execution: Execution) -> TopicModel:
+    """Train every candidate, and keep the one that does best on the held-out documents."""
+    measure = candidates[0].select_by
+    if execution.scheduler:
+        plan = plan._replace(checkpoints=Checkpoints())  # workers need not share our disk
+    models: list[TopicModel] = []
+    try:
+        with workers(plan, execution) as run_all:
+            for model in run_all(train_run, candidates):
+                models.append(model)
+                if model.training["interrupted"]:
+                    break
+                log.info(f"{_title(model.settings)}: {measure} {model.training[measure]:.4g}")
+    except KeyboardInterrupt:  # it stopped other processes, so their checkpoints are all there is
+        for settings in candidates[len(models) :]:
+            restore(state := TrainingState({}), *plan.checkpoint(settings))
+            models += [plan.model(settings, state, interrupted=True)] if state.step else []
+        if not models:
+            raise
+    scored = [model for model in models if measure in model.training]
+    best = max(scored, key=lambda model: merit(measure, model.training[measure]), default=models[0])
+    best.training["interrupted"] = (
+        len(models) < len(candidates) or models[-1].training["interrupted"]
+    )
+    log.info(f"keeping {_title(best.settings)}")
+    return best
+
+
+def _title(settings: Settings) -> str:
+    has_prior = VARIANTS[settings.variant].prior
+    return settings.activation + f" with lambda {settings.prior_weight:g}" * has_prior
 
 
 def continue_training(model: TopicModel, documents: Ragged) -> None:
@@ -107,75 +185,3 @@ def continue_training(model: TopicModel, documents: Ragged) -> None:
     history = model.training["history"]
     history = [*history, state.history[0] | {"epoch": len(history) + 1}]
     model.training = model.training | {"documents": n_seen, "history": history}
-
-
-def best_run(plan: Plan, execution: Execution) -> Run:
-    """Train with each lambda, and keep the run that does best on the held-out documents.
-
-    After Ctrl-C it returns the best so far, with `interrupted` set in its record.
-    """
-    candidates, measure = plan.settings.prior_weight, plan.settings.select_by
-    if len(candidates) == 1:
-        return train_run(plan, candidates[0])
-    if execution.scheduler:
-        plan = plan._replace(checkpoints=Checkpoints())  # workers need not share our disk
-    runs: list[Run] = []
-    interrupted = False
-    try:
-        with workers(plan, execution) as run_all:
-            for run in run_all(train_run, candidates):
-                runs.append(run)
-                if interrupted := run.record["interrupted"]:
-                    break
-                log.info(
-                    f"lambda {run.network.prior_weight:g}: {measure} {run.record[measure]:.4g}"
-                )
-    except KeyboardInterrupt:  # it stopped other processes, so their checkpoints are all there is
-        interrupted = True
-        runs += [run for weight in candidates[len(runs) :] if (run := _saved_run(plan, weight))]
-        if not runs:
-            raise
-    scored = [run for run in runs if measure in run.record]
-    best = max(scored, key=lambda run: merit(measure, run.record[measure]), default=runs[0])
-    log.info(f"keeping lambda {best.network.prior_weight:g}")
-    tried = [{"lambda": run.network.prior_weight, measure: run.record[measure]} for run in scored]
-    return best._replace(record=best.record | {"interrupted": interrupted, "lambdas": tried})
-
-
-def train_run(plan: Plan, prior_weight: float) -> Run:
-    network = replace(plan.network, prior_weight=float(prior_weight))
-    data, settings, seed = plan.data, plan.settings, plan.seed
-    state = TrainingState(initial_params(network, data, settings, np.random.default_rng(seed)))
-    if plan.first_rows:
-        words, rows = plan.first_rows
-        state.params["W"][words] = rows
-    task = make_task(network, data, settings, seed)
-    try:
-        run_training(state, task, settings, seed, plan.checkpoints, f"{prior_weight:g}", plan.work)
-        figures = {}
-        if len(data.held_out):
-            order_seed = seed if settings.order == "shuffled" else None
-            losses = document_losses(network, state.result, data.held_out, order_seed)
-            figures["perplexity"] = perplexity(losses)
-        if settings.select_by == "precision":
-            figures["precision"] = validation_precision(
-                network, state.result, data, settings.center
-            )
-    except KeyboardInterrupt:
-        if not state.step:
-            raise
-        return _stopped_run(network, state, settings.select_by)
-    return Run(network, state.result, state.record | figures | {"interrupted": False})
-
-
-def _saved_run(plan: Plan, prior_weight: float) -> Run | None:
-    state = TrainingState({})
-    restore(state, plan.checkpoints, f"{prior_weight:g}", plan.work)
-    network = replace(plan.network, prior_weight=float(prior_weight))
-    return _stopped_run(network, state, plan.settings.select_by) if state.step else None
-
-
-def _stopped_run(network: Network, state: TrainingState, measure: str) -> Run:
-    kept = state.history[state.best_epoch - 1] if state.best and state.history else {}
-    figures = {measure: kept[measure]} if measure in kept else {}
-    return Run(network, state.result, state.record | figures | {"interrupted": True})

@@ -81,10 +81,10 @@ def split(
         if not len(chosen):
             raise InputError("no document of --validation has a word of the vocabulary")
     data = TrainingData(documents, order, source.take(chosen))
-    if not len(chosen) and (len(settings.prior_weight) > 1 or settings.select_by == "precision"):
+    if not len(chosen) and settings.select_by == "precision":
         raise InputError(
-            "comparing values of --lambda, or selecting by precision, needs validation documents: "
-            "pass --validation, or a larger corpus and a --validation-fraction above 0"
+            "selecting by precision needs validation documents: pass --validation, "
+            "or a larger corpus and a --validation-fraction above 0"
         )
     if settings.select_by != "precision":
         return data

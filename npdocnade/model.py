@@ -132,8 +132,15 @@ class TopicModel:
                 raise ValueError("leaves is not a permutation")
             tree = WordTree.from_leaves(leaves)
         E = saved.array("E", K, hidden[0]) if variant.prior else None
-        (prior_weight,) = settings.prior_weight
-        network = Network(K, hidden, variant.directions, settings.activation, tree, E, prior_weight)
+        network = Network(
+            K,
+            hidden,
+            variant.directions,
+            settings.activation,
+            tree,
+            E,
+            float(settings.prior_weight),
+        )
         params = {name: saved.array(name, *shape) for name, shape in network.shapes.items()}
         model = cls(settings, int(saved.header["seed"]), encoder, network, params, saved.training())
         model.mean = saved.array("mean", model.width)

@@ -9,7 +9,7 @@ import numpy as np
 from .core.errors import InputError
 from .core.learning.layers import ACTIVATIONS
 from .core.learning.trainer import Schedule
-from .core.rules import SHARED_RULES, as_tuple, check, number, one_of, several, whole
+from .core.rules import SHARED_RULES, Rule, as_tuple, check, number, one_of, several, whole
 from .network import VARIANTS
 
 SOFTMAXES = ("auto", "full", "tree")
@@ -31,7 +31,7 @@ class Settings(Schedule):
     softmax: str = "auto"
     hidden_layer_sizes: tuple[int, ...] = (200,)
     activation: str = "tanh"
-    prior_weight: tuple[float, ...] = (0.15,)  # several are compared on validation data
+    prior_weight: float = 0.15
     center: bool = True
 
     order: str = "shuffled"
@@ -48,6 +48,7 @@ class Settings(Schedule):
     n_iter_no_change: int = 1
     tol: float = 0.03
     min_steps: int = 400
+    length_power: float = 1.0  # a document's weight in the loss is its length to this power
     dropout: float = 0.3
     weight_decay: float = 0.1
     average: float = 2.0
@@ -57,7 +58,6 @@ class Settings(Schedule):
 
 _PAPER = Settings(
     as_published=True,
-    prior_weight=(0.1, 0.5, 1.0),
     center=False,
     objective="positions",
     batch_size=100,
@@ -69,21 +69,32 @@ _PAPER = Settings(
     weight_decay=0.0,
     average=0.0,
 )
+_LIKELY = Settings(
+    prior_weight=0.1,
+    opening_cuts=6,
+    validation_fraction=0.05,
+    learning_rate=0.006,
+    weight_decay=0.15,
+    dropout=0.4,
+    average=3.0,
+    n_iter_no_change=2,
+    tol=0.001,
+)
+_LIKELY_SIGMOID = replace(
+    _LIKELY,
+    activation="sigmoid",
+    learning_rate=0.01,
+    weight_decay=0.07,
+    dropout=0.15,
+    length_power=0.5,
+)
+_LAMBDAS = (0.1, 0.5, 1.0)
+# A preset's candidates are all trained, and compared on validation data.
 PRESETS = {
-    "default": Settings(),
-    "perplexity": Settings(
-        prior_weight=(0.1,),
-        opening_cuts=6,
-        validation_fraction=0.05,
-        learning_rate=0.006,
-        weight_decay=0.15,
-        dropout=0.4,
-        average=3.0,
-        n_iter_no_change=2,
-        tol=0.001,
-    ),
-    "paper-ppl": replace(_PAPER, activation="sigmoid"),
-    "paper-ir": replace(_PAPER, select_by="precision"),
+    "default": [Settings()],
+    "perplexity": [_LIKELY, _LIKELY_SIGMOID],  # each is the better on some corpora
+    "paper-ppl": [replace(_PAPER, activation="sigmoid", prior_weight=x) for x in _LAMBDAS],
+    "paper-ir": [replace(_PAPER, select_by="precision", prior_weight=x) for x in _LAMBDAS],
 }
 
 RULES = SHARED_RULES | {
@@ -92,7 +103,9 @@ RULES = SHARED_RULES | {
     "softmax": one_of("--softmax", SOFTMAXES),
     "hidden_layer_sizes": several(whole("--hidden", 1, 10_000)),
     "activation": one_of("--activation", ACTIVATIONS),
-    "prior_weight": several(number("--lambda")),
+    "prior_weight": Rule(
+        "--lambda", "a number from 0, or several", lambda x: several(number("")).test(as_tuple(x))
+    ),
     "order": one_of("--order", ORDERS),
     "objective": one_of("--objective", OBJECTIVES),
     "select_by": one_of("--select-by", MEASURES),
@@ -102,8 +115,8 @@ RULES = SHARED_RULES | {
 }
 
 
-def from_preset(choices: Mapping[str, Any]) -> Settings:
-    """The preset that `choices` name, with their other values laid over it, checked."""
+def from_preset(choices: Mapping[str, Any]) -> list[Settings]:
+    """The candidates of the preset that `choices` name, with their other values laid over them."""
     given = {name: value for name, value in choices.items() if value is not None}
     for name in {"hidden_layer_sizes", "prior_weight"} & given.keys():
         given[name] = as_tuple(given[name])
@@ -119,8 +132,7 @@ def from_preset(choices: Mapping[str, Any]) -> Settings:
         )
     if not variant.prior:
         given["prior_weight"] = (0.0,)
-    preset = PRESETS[given["preset"]]
-    hidden = given.get("hidden_layer_sizes", preset.hidden_layer_sizes)
+    hidden = given.get("hidden_layer_sizes", Settings.hidden_layer_sizes)
     if len(hidden) > 1 and not variant.deep:
         raise InputError(
             f"the variant {name} has one hidden layer: give --hidden one size, "
@@ -132,11 +144,21 @@ def from_preset(choices: Mapping[str, Any]) -> Settings:
     if given.get("solver") == "sgd":
         given.setdefault("learning_rate", SGD_RATE)
         given["clip"] = SGD_CLIP
-    elif given.get("activation") == "sigmoid" and not preset.as_published:
-        given.setdefault(
-            "learning_rate", 4 * preset.learning_rate
-        )  # it has a quarter of tanh's slope
-    return replace(preset, **{f.name: given[f.name] for f in fields(Settings) if f.name in given})
+
+    presets = PRESETS[given["preset"]]
+    if activation := given.get("activation"):
+        presets = [p for p in presets if p.activation == activation] or presets
+        presets = [p for p in presets if p.activation == presets[0].activation]
+    if activation == "sigmoid" and presets[0].activation == "tanh" and not presets[0].as_published:
+        given.setdefault("learning_rate", 4 * presets[0].learning_rate)  # a quarter of the slope
+    weights = given.pop("prior_weight", None)
+    overlay = {f.name: given[f.name] for f in fields(Settings) if f.name in given}
+    candidates = (
+        replace(preset, **overlay, prior_weight=float(weight))
+        for preset in presets
+        for weight in weights or [preset.prior_weight]
+    )
+    return list(dict.fromkeys(candidates))
 
 
 def suited_to(settings: Settings, n_words: int, lengths: np.ndarray) -> Settings:

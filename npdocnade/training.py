@@ -32,11 +32,13 @@ def initial_params(
     network: Network, data: TrainingData, settings: Settings, rng: np.random.Generator
 ) -> Params:
     params = {name: np.zeros(shape, np.float32) for name, shape in network.shapes.items()}
+    # The sigmoid is too flat to get going from a small U, and the authors' U is large too.
+    large_U = settings.as_published or settings.activation == "sigmoid"
     for name, value in params.items():
         if name == "W":
-            scale = 0.001 if settings.as_published else 0.05
+            scale = 0.001 if large_U else 0.05
         elif name == "U":
-            scale = np.sqrt(2 / value.shape[1]) if settings.as_published else 0.01
+            scale = np.sqrt(2 / value.shape[1]) if large_U else 0.01
         else:
             scale = np.sqrt(1 / len(value)) if name.startswith("W") else 0
         value += float(scale) * rng.standard_normal(value.shape, np.float32)
@@ -52,6 +54,7 @@ def initial_params(
 def make_task(network: Network, data: TrainingData, settings: Settings, seed: int) -> Task:
     lengths = data.documents.lengths
     counted = lengths if settings.as_published else np.minimum(lengths, FULL_WEIGHT_WORDS)
+    counted = counted**settings.length_power
     weights = counted / np.maximum(lengths, 1) / counted[data.order].mean()
     n_batches = -(-len(data.order) // settings.batch_size)
 

@@ -32,7 +32,8 @@ def reduced_width(n_classes: int, n_units: int) -> int:
 
 def fit_projection(batches: Iterable[np.ndarray]) -> Projection:
     """From the changes (B, C, n) of some training documents, a batch at a time."""
-    count, sums = 0, []
+    count = 0
+    sums: list[np.ndarray] = []
     for roots in map(_roots, batches):
         by_class = np.tensordot(roots, roots, ([0, 2], [0, 2]))
         by_unit = np.tensordot(roots, roots, ([0, 1], [0, 1]))

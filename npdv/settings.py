@@ -13,6 +13,7 @@ from .vectors import COMPOUNDS, MATRICES, REDUCED, parameters_of, split_names
 
 CLASS_METHODS = ("exchange", "brown", "frequency")
 FORMS = ("change", "printed")
+SGD_RATE = 1.0
 RESETS = ("sentence", "document")
 
 
@@ -79,7 +80,10 @@ RULES = SHARED_RULES | {
 def from_preset(choices: Mapping[str, Any]) -> Settings:
     """The preset that `choices` name, with their other values laid over it."""
     check(choices, RULES)
-    return revised(PRESETS[choices["preset"]][choices["cell"]], choices)
+    preset = PRESETS[choices["preset"] or "default"][choices["cell"] or "lstm"]
+    if choices["solver"] == "sgd":
+        preset = replace(preset, learning_rate=SGD_RATE)
+    return revised(preset, choices)
 
 
 def revised(settings: Settings, choices: Mapping[str, Any]) -> Settings:

@@ -153,8 +153,7 @@ def info(model_path: str, as_json: bool) -> None:
     """Show a model's size and settings, and how its training went."""
     model = npdocnade.DocNADE.load(model_path).model_
     print_fields(
-        describe_model(model, "npdocnade")
-        | {"topics": len(model.topics), "prior_weight": model.network.prior_weight},
+        describe_model(model, "npdocnade") | {"topics": len(model.topics)},
         as_json,
     )
 

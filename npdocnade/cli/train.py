@@ -102,7 +102,7 @@ def train(
     """
     check_writable(output, corpus, validation, given["embeddings"])
     estimator = npdocnade.DocNADE(**estimator_arguments(given, corpora, seed))
-    wants_labels = from_preset(estimator.get_params()).select_by == "precision"
+    wants_labels = from_preset(estimator.get_params())[0].select_by == "precision"
     checkpoints = open_checkpoints(output, resume)
     estimator.set_params(checkpoint_dir=checkpoints.folder)
 

@@ -38,11 +38,14 @@ def test_a_vector_does_not_depend_on_its_batch_or_a_save(kind, texts, tmp_path):
     assert loaded.perplexity(texts) == model.perplexity(texts)
 
 
+@pytest.mark.parametrize("solver", ["adam", "sgd"])
 @pytest.mark.parametrize("cell", ["lstm", "rnn"])
-def test_the_parent_learns_word_order_and_vectors_show_it(cell):
+def test_the_parent_learns_word_order_and_vectors_show_it(cell, solver):
     rng = np.random.default_rng(0)
     cycles = [[f"w{(start + i) % 12}" for i in range(30)] for start in rng.integers(12, size=100)]
-    model = DocumentVectors(cell, hidden_size=16, n_classes=4, max_iter=3).fit(cycles)
+    model = DocumentVectors(cell, hidden_size=16, n_classes=4, max_iter=3, solver=solver).fit(
+        cycles
+    )
     assert model.perplexity(cycles) < 12 / 2  # word frequencies give about 12
     forwards, backwards = model.transform([cycles[0], cycles[0][::-1]])
     assert np.linalg.norm(forwards - backwards) > 0.5

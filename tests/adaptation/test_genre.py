@@ -8,6 +8,7 @@ from npdocnade.core.measures.classification import predict
 from npdocnade.core.ragged import Ragged
 from npdv import DocumentVectors, baselines, evaluation
 from npdv.genre import Block, in_span, paired_t_tests, scaled, summarize
+from npdv.wordclasses import WordClasses
 from tests.samples import SMALL_LM
 
 
@@ -37,6 +38,12 @@ def test_scaling_never_looks_at_the_test_rows(scaling):
     )
     assert_array_equal(one[train], other[train])
     assert np.mean(np.sum(one[train] ** 2, axis=1)) == pytest.approx(1)
+
+
+def test_class_frequencies_by_hand():
+    classes = WordClasses.from_numbers(np.array([0, 1, 1]))
+    shares = baselines.class_frequencies(Ragged.of([[0, 1, 2, 2], []]), classes)
+    assert shares.tolist() == [[0.25, 0.75], [0, 0]]
 
 
 def test_the_narrow_basis_predicts_the_same():

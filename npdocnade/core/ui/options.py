@@ -128,5 +128,5 @@ schedule = together(
     ),
     click.option("--optimizer", "solver", type=click.Choice(list(OPTIMIZERS)), help="How to step."),
     click.option("--learning-rate", type=float, metavar="X", help="The size of a step."),
-    click.option("--batch-size", type=int, metavar="N", help="Documents in a step."),
+    click.option("--batch-size", type=int, metavar="N", help="Documents read side by side."),
 )

@@ -20,6 +20,7 @@ INTERNAL_SETTINGS = (
     "average",
     "clip",
     "opening_cuts",
+    "length_power",
     "as_published",
     "sweeps",
 )

@@ -113,7 +113,7 @@ class DocumentVectors(TextEstimator):
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any = None, *, X_val: Any = None) -> Self:
-        """Find word classes and train the parent. Without `X_val`, part of `X` is held out.
+        """Find word classes and train the parent: on all of `X`, unless validation is asked for.
 
         After Ctrl-C the estimator holds the best model so far, and the interrupt goes on.
         """

@@ -32,7 +32,7 @@ from .wordclasses import WordClasses
 
 log = logging.getLogger(__name__)
 
-LANES = 64  # documents adapted at once
+LANES = 128  # documents adapted at once
 PROJECTION_DOCUMENTS, PROJECTION_TOKENS = 1024, 2**19
 JOB_TOKENS = 2**15  # a job is at least this much work, so that sending or saving it costs little
 

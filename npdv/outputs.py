@@ -34,7 +34,7 @@ def class_softmax(
     at_target = (*np.indices(targets.shape, sparse=True), targets)
     picked = logits[at_target]
     exps = np.exp(logits, out=logits)
-    totals = exps.sum(axis=-1)
+    totals = exps @ np.ones(exps.shape[-1], exps.dtype)  # faster than sum
 
     def backward(unfrozen: Unfrozen, want_dh: bool) -> tuple[np.ndarray | None, Grads]:
         dlogits = exps
@@ -70,10 +70,11 @@ def word_softmax(
     for first, count, row, size, start in layout.tolist():
         tokens, rows = slice(first, first + count), slice(row, row + size)
         block = logits[start : start + count * size].reshape(count, size)
-        np.dot(h_sorted[tokens], Q[rows].T, out=block)
-        block += b_w[rows]
+        h_sorted[tokens].dot(Q[rows].T, out=block)
         groups.append((tokens, rows, block))
 
+    row_of_logit = np.arange(len(logits)) + np.repeat(first_rows - starts, sizes)
+    logits += b_w[row_of_logit]
     logits -= np.repeat(np.maximum.reduceat(logits, starts), sizes)
     picked = logits[at_target]
     exps = np.exp(logits, out=logits)
@@ -87,15 +88,14 @@ def word_softmax(
         dlogits[at_target] -= 1
         dh, dh_sorted = np.zeros_like(h), np.empty_like(h_sorted)
         for tokens, rows, block in groups:
-            np.dot(block, Q[rows], out=dh_sorted[tokens])
+            block.dot(Q[rows], out=dh_sorted[tokens])
         dh[order] = dh_sorted
         grads: Grads = {}
         if "Q" in unfrozen:
             grads["Q"] = dQ = np.zeros_like(Q)
             for tokens, rows, block in groups:
-                np.dot(block.T, h_sorted[tokens], out=dQ[rows])
+                block.T.dot(h_sorted[tokens], out=dQ[rows])
         if "b_w" in unfrozen:
-            row_of_logit = np.arange(len(dlogits)) + np.repeat(first_rows - starts, sizes)
             grads["b_w"] = np.bincount(row_of_logit, dlogits, len(b_w)).astype(b_w.dtype)
         return dh, grads
 

@@ -14,6 +14,7 @@ from .vectors import COMPOUNDS, MATRICES, REDUCED, parameters_of, split_names
 CLASS_METHODS = ("exchange", "brown", "frequency")
 FORMS = ("change", "printed")
 SGD_RATE = 1.0
+HELD_OUT = 0.05  # when a held-out perplexity is wanted
 RESETS = ("sentence", "document")
 
 
@@ -34,7 +35,8 @@ class Settings(Schedule):
     # One epoch: a parent that knows the documents well has little left to learn from each.
     max_iter: int = 1
     n_iter_no_change: int = 0
-    validation_fraction: float = 0.05
+    # As in the paper. Documents that the parent has not seen get slightly different vectors.
+    validation_fraction: float = 0.0
 
     adapt: tuple[str, ...] = ("b_l", "b_f", "b_i", "b_o", "b_g", "b_c")
     parts: tuple[str, ...] = ("d_m",)
@@ -49,7 +51,7 @@ _RNN = Settings(
     cell="rnn", n_classes=100, max_iter=3, adapt=("H", "K"), parts=("h", "k"), adapt_rate=0.001
 )
 PRESETS = {
-    "default": {"lstm": Settings(sweeps=2), "rnn": _RNN},
+    "default": {"lstm": Settings(sweeps=1), "rnn": _RNN},
     "paper": {"lstm": Settings(), "rnn": _RNN},
 }
 VECTOR_SETTINGS = (
@@ -83,6 +85,8 @@ def from_preset(choices: Mapping[str, Any]) -> Settings:
     preset = PRESETS[choices["preset"] or "default"][choices["cell"] or "lstm"]
     if choices["solver"] == "sgd":
         preset = replace(preset, learning_rate=SGD_RATE)
+    if choices["n_iter_no_change"]:
+        preset = replace(preset, validation_fraction=HELD_OUT)
     return revised(preset, choices)
 
 

@@ -22,6 +22,7 @@ from npdocnade.core.ui.demo import CREDIT, demo_documents
 from npdocnade.core.ui.printing import excerpt, print_fields
 from npdocnade.core.ui.training import fit_and_save, open_checkpoints
 
+from ..settings import HELD_OUT
 from .parent import load_estimator, new_estimator, parent_options, validation_texts
 
 log = logging.getLogger(__name__)
@@ -51,6 +52,8 @@ def train(
     CORPUS is a file (CSV, JSON, a document a line, ...), a folder, an archive, or - for a pipe.
     """
     check_writable(output, corpus, validation, given["class_file"])
+    if given["validation_fraction"] is None:
+        given["validation_fraction"] = HELD_OUT
     estimator, checkpoints = new_estimator(given, corpora, seed), open_checkpoints(output, resume)
     estimator.set_params(checkpoint_dir=checkpoints.folder)
     X, X_val = (

@@ -11,15 +11,19 @@ SMALL = "--hidden 8 --classes 6"
 def test_vectorize_is_train_then_adapt(run, choice, workspace):
     piped = (workspace / "corpus.csv").read_text()
     run(f"npdv vectorize - -o whole.npy --save-model saved.npz {SMALL} {choice}", stdin=piped)
-    trained = run.json(f"npdv train corpus.csv -o trained.npz {SMALL} {choice}")
-    assert (
-        trained["validation_perplexity"]
-        == run.json("npdv info -m saved.npz")["validation_perplexity"]
-        > 1
-    )
+    trained = run.json(f"npdv train corpus.csv -o trained.npz {SMALL} {choice} --validation-fraction 0")
+    assert trained["validation_perplexity"] is None
+    assert run.json("npdv info -m saved.npz")["documents"] == 90
     for model in ("saved", "trained"):
         run(f"npdv vectorize corpus.csv -o again.npy -m {model}.npz")
         assert_array_equal(np.load("again.npy"), np.load("whole.npy"))
+
+
+def test_train_reports_held_out_perplexity(run):
+    reported = run.json(f"npdv train corpus.csv -o lm.npz {SMALL}")["validation_perplexity"]
+    info = run.json("npdv info -m lm.npz")
+    assert 1 < reported == info["validation_perplexity"] < info["vocabulary_size"]
+    assert info["documents"] == 86
 
 
 def test_options_with_a_saved_model(run):

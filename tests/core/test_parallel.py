@@ -15,16 +15,16 @@ from threadpoolctl import threadpool_info
 from npdocnade.core import parallel
 from npdocnade.core.parallel import Execution, workers
 from npdv import model as npdv_model
-from tests.samples import write_embeddings
-
-pytestmark = pytest.mark.usefixtures("workspace")
+from tests.samples import themed, write_corpus, write_embeddings
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
 @pytest.fixture(autouse=True)
-def many_jobs(monkeypatch):
+def many_jobs(monkeypatch, workspace):
+    """Three groups of documents, each a job of its own."""
     monkeypatch.setattr(npdv_model, "JOB_TOKENS", 1)
+    write_corpus("corpus.csv", *themed(3 * npdv_model.LANES))
 
 
 @pytest.fixture

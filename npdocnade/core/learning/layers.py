@@ -8,8 +8,8 @@ Backward = Callable[[np.ndarray], np.ndarray]
 
 
 def sigmoid(x: np.ndarray) -> np.ndarray:
-    # Through tanh, which cannot overflow and which NumPy runs on vector instructions.
-    return 0.5 + 0.5 * np.tanh(0.5 * x)
+    with np.errstate(over="ignore"):  # 1 / (1 + inf) is the right 0
+        return 1 / (1 + np.exp(-x))
 
 
 # Each function g, and its slope written in terms of its output h = g(a).

@@ -32,6 +32,7 @@ class Spec(NamedTuple):
     warm: bool = False  # start from the W of DocNADE with the same preset
     prior: str = "glove"
     activation: str | None = None
+    epochs: int | None = None
     texts: bool = False  # the authors' texts, whose words are not sorted, in place of their ids
 
     def __str__(self) -> str:
@@ -66,7 +67,8 @@ def load(data: Path, spec: Spec) -> tuple[DocNADE, Split, Split]:
 def trained(data: Path, spec: Spec) -> dict[str, Any]:
     """Train, choosing all that is chosen on validation data; then score the test set once."""
     splits = splits_of(data, spec)
-    parent = (trained, spec._replace(variant="docnade", warm=False, prior="glove"))
+    plain = spec._replace(variant="docnade", softmax="full", warm=False, prior="glove", epochs=None)
+    parent = (trained, plain._replace(objective=None) if spec.preset == "perplexity" else plain)
     if spec.warm:
         result_of(data, parent)
     vectors = corpora.GLOVE if spec.prior == "glove" else corpora.WORD2VEC
@@ -76,6 +78,7 @@ def trained(data: Path, spec: Spec) -> dict[str, Any]:
         softmax=spec.softmax,
         hidden_layer_sizes=spec.hidden,
         activation=spec.activation,
+        max_iter=spec.epochs,
         order=spec.order,
         objective=spec.objective,
         embeddings=data / vectors if VARIANTS[spec.variant].prior else None,

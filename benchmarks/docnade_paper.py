@@ -21,6 +21,7 @@ FAITHFUL = [
 ]
 IDEA_CORPORA, SEEDS = ("20NSshort", "TMNtitle"), (0, 1, 2)
 ACTIVATIONS = ("tanh", "sigmoid")
+WARM_EPOCHS = {"20NSshort": 30, "TREC6": 15, "TMNtitle": 10, "TMN": 5}
 NAMES = [f"{variant}, tree" if softmax == "tree" else variant for variant, softmax in paper.COLUMNS]
 IDEAS: dict[str, dict[str, Any]] = {
     "DocNADE, every position": {},
@@ -47,10 +48,15 @@ def printed(figures: dict[str, tuple], corpus: str, column: int) -> float | None
 
 
 def table_spec(corpus: str, preset: str, column: tuple[str, str], hidden: int = 200) -> Spec:
-    """To save time the tables try only tanh, of the `perplexity` preset's two activations."""
-    return Spec(
-        corpus, preset, *column, hidden, activation="tanh" if preset == "perplexity" else None
-    )
+    if preset != "perplexity":
+        return Spec(corpus, preset, *column, hidden)
+    spec = Spec(corpus, preset, *column, hidden, activation="tanh")
+    return spec if column == ("docnade", "full") else extension(spec)
+
+
+def extension(spec: Spec) -> Spec:
+    """As in the paper, it starts from DocNADE's W. To save time it gets only a few epochs more."""
+    return spec._replace(warm=True, objective="positions", epochs=WARM_EPOCHS[spec.corpus])
 
 
 def best_on_validation(get: Get, specs: list[Spec]) -> Spec:
@@ -99,7 +105,11 @@ def targets(get: Get, has_word2vec: bool) -> dict[str, str]:
 
     def chosen(corpus: str) -> float:
         plain = plain_spec(get, corpus)
-        wide = plain._replace(variant="docnadee", prior="word2vec") if has_word2vec else plain
+        wide = (
+            extension(plain._replace(variant="docnadee", prior="word2vec"))
+            if has_word2vec
+            else plain
+        )
         specs = [
             plain,
             wide,
@@ -345,7 +355,9 @@ def main(data: Path, n_jobs: int, fetch: bool, narrow: bool) -> None:
         "The topic-model paper",
         "The paper's figure is in brackets. Scores are on the test set, with seed 0, shuffled "
         "words, the full softmax and GloVe 50d as the prior, unless a row says otherwise. "
-        "In Tables 1 and 2 the `perplexity` preset is held to tanh. "
+        "In Tables 1 and 2 the `perplexity` preset is held to tanh. DocNADE with the full softmax "
+        "trains until it stops; the other models start from its W, as in the paper, and get at most "
+        f"{', '.join(map(str, WARM_EPOCHS.values()))} epochs on the four corpora. "
         "Precision is at the fraction 0.02. TREC6 is validated on rows held out of training.",
         sections,
         ("gensim",),

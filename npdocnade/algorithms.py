@@ -22,6 +22,7 @@ Tree = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def sigmoid(x: np.ndarray) -> np.ndarray:
+    """1 / (1 + exp(-x)), element by element."""
     return np.exp(-np.logaddexp(0, -x))
 
 

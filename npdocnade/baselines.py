@@ -26,6 +26,7 @@ class Setup(NamedTuple):
 
 
 def tfidf(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    """Sublinear TF-IDF: sparse, (documents, words)."""
     from sklearn.feature_extraction.text import TfidfTransformer
 
     weighting = TfidfTransformer(sublinear_tf=True)
@@ -34,6 +35,7 @@ def tfidf(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
 
 
 def lsa(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    """The leading singular directions of TF-IDF: (documents, width)."""
     from sklearn.decomposition import TruncatedSVD
 
     known, new = tfidf(train, test, setup)
@@ -42,6 +44,7 @@ def lsa(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
 
 
 def wordsum(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    """The sum of a document's word vectors: (documents, their width)."""
     if setup.word_vectors is None:
         raise InputError("the wordsum baseline needs word vectors: pass --embeddings")
     known, new = (part.counts(setup.n_words) @ setup.word_vectors for part in (train, test))
@@ -49,6 +52,7 @@ def wordsum(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
 
 
 def doc2vec(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    """gensim's paragraph vectors: (documents, width)."""
     epochs = int(np.clip(DOC2VEC_TOKENS // len(train.words), 20, 200))
     # PV-DBOW: PV-DM reads windows of neighbouring words, which a bag of words does not have.
     model = train_doc2vec(
@@ -60,6 +64,7 @@ def doc2vec(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
 
 
 def lda(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    """gensim's LDA topic weights: (documents, topics)."""
     _, infer = train_lda(train, setup.n_words, setup.n_topics, setup.seed)
     return infer(train), infer(test)
 

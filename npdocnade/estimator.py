@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from sklearn.utils import Tags
 
 from . import inspection
 from .core.errors import InputError
-from .core.estimator import TextEstimator, as_texts
+from .core.estimator import TextEstimator, as_texts, fixed_encoder
 from .core.ragged import Ragged
 from .core.reading.wordvectors import read_word_vectors
 from .core.rules import check
@@ -150,6 +151,14 @@ class DocNADE(TextEstimator):
         """
         if not hasattr(self, "model_"):
             return self.fit(X, y)
+        check(self.get_params(False), RULES)
+        steps = {
+            name: getattr(self, name)
+            for name in ("learning_rate", "batch_size", "dropout", "weight_decay")
+        }
+        self.model_.settings = replace(
+            self.model_.settings, **{name: x for name, x in steps.items() if x is not None}
+        )
         continue_training(self.model_, self._documents(X))
         return self
 
@@ -164,7 +173,7 @@ class DocNADE(TextEstimator):
         if not is_counts(X):
             return model.vectors(self._documents(X))
         counts = as_counts(self, X, reset=False)
-        require_columns(counts, model.encoder)
+        require_columns(X, counts, model.encoder)
         return model.vectors_of_counts(counts)
 
     def perplexity(self, X: Any) -> float:
@@ -232,19 +241,17 @@ class DocNADE(TextEstimator):
         if settings.order == "text":
             raise InputError("a count matrix has no word order: pass texts, or drop order='text'")
         counts = as_counts(self, X, reset=True)
-        tokenizer = self._tokenizer([], sentences=False)
-        if self.vocabulary is not None:
-            encoder = self._fixed_encoder(tokenizer)
-        else:
-            unnamed = (f"{UNNAMED}{index}" for index in range(self.n_features_in_))
-            encoder = Encoder.of(tokenizer, list(getattr(self, "feature_names_in_", unnamed)))
-        require_columns(counts, encoder)
+        unnamed = (f"{UNNAMED}{index}" for index in range(self.n_features_in_))
+        names = getattr(self, "feature_names_in_", unnamed)
+        words = names if self.vocabulary is None else self.vocabulary
+        encoder = fixed_encoder(words, self._tokenizer([], sentences=False))
+        require_columns(X, counts, encoder)
         return encoder, require_words(Ragged.from_counts(counts))
 
     def _encode(self, X: Any, encoder: Encoder) -> Ragged:
         if is_counts(X):
             counts = as_counts(self, X, reset=False)
-            require_columns(counts, encoder)
+            require_columns(X, counts, encoder)
             return Ragged.from_counts(counts)
         if encoder.words[0] == f"{UNNAMED}0":
             raise InputError("the model was fitted on counts with no vocabulary: pass counts")

@@ -36,6 +36,7 @@ class Split(NamedTuple):
 
     @classmethod
     def of(cls, documents: Sequence[Document], encoded: Encoded) -> Split:
+        """From a corpus's documents and their word ids."""
         order = content_order(require_words(encoded.documents), 0)
         labels = [documents[index].labels for index in order]
         return cls(
@@ -46,6 +47,7 @@ class Split(NamedTuple):
         )
 
     def labelled(self) -> tuple[Ragged, Labels]:
+        """The documents that have labels, and those labels."""
         rows = np.flatnonzero([len(labels) for labels in self.labels])
         return self.documents.take(rows), [labels for labels in self.labels if labels]
 

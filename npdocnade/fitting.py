@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .core.errors import InputError
-from .core.learning.runs import content_order, restore, run_training
+from .core.learning.runs import content_order, despite_interrupt, restore, run_training
 from .core.learning.trainer import TrainingState, merit
 from .core.parallel import Execution, workers
 from .core.ragged import Ragged
@@ -38,6 +38,7 @@ class Plan(NamedTuple):
     checkpoints: Checkpoints
 
     def network(self, s: Settings) -> Network:
+        """The network of one candidate's settings."""
         shape = (len(self.encoder.words), s.hidden_layer_sizes, VARIANTS[s.variant].directions)
         return Network(*shape, s.activation, self.tree, self.E, s.prior_weight)
 
@@ -100,12 +101,17 @@ def fit_model(
     model = (
         train_run(plan, first) if len(candidates) == 1 else best_run(plan, candidates, execution)
     )
-    model.mean = model.mean_vector(data.documents)
-    model.find_topics(data.documents, n_topics, seed)
-    return model
+
+    def finish() -> TopicModel:
+        model.mean = model.mean_vector(data.documents)
+        model.find_topics(data.documents, n_topics, seed)
+        return model
+
+    return despite_interrupt(finish, model.training)
 
 
 def train_run(plan: Plan, settings: Settings) -> TopicModel:
+    """Train one candidate, and score it on the held-out documents."""
     network, data, seed = plan.network(settings), plan.data, plan.seed
     state = TrainingState(initial_params(network, data, settings, np.random.default_rng(seed)))
     if plan.first_rows:

@@ -30,6 +30,7 @@ def tiny_network(variant: str, softmax: str, activation: str, seed: int) -> tupl
 
 
 def network_case(name: str, network: Network, params: Params, objective: str, seed: int) -> Case:
+    """The loss of a few short documents under `objective`, with fixed dropout."""
     rng = np.random.default_rng(seed)
     documents = DOCUMENTS.with_words(
         rng.permutation(max(network.n_words, N_WORDS))[DOCUMENTS.words] % network.n_words
@@ -45,6 +46,7 @@ def network_case(name: str, network: Network, params: Params, objective: str, se
 
 
 def all_cases(seed: int) -> Iterator[Case]:
+    """Every configuration, each on a tiny model."""
     for variant, softmax in product(list(VARIANTS)[:4], ("full", "tree")):
         network, params = tiny_network(variant, softmax, "sigmoid", seed)
         yield Case(f"algorithms/{variant}/{softmax}", partial(_algorithms, network), params)

@@ -10,14 +10,14 @@ from scipy import sparse
 from sklearn.utils.validation import check_non_negative, validate_data
 
 from .core.errors import InputError
-from .core.learning.runs import content_order, hold_out
+from .core.learning.runs import content_order, hold_out, require_validation
 from .core.ragged import Ragged
 from .core.text.encoder import Encoder
+from .core.text.tokens import is_missing
 from .settings import Settings
 from .training import TrainingData
 
 UNNAMED = "#"  # the columns of a bare count matrix are the words #0, #1 and so on
-MAX_HELD_OUT = 1000
 MAX_TOKENS = 2**31
 
 
@@ -28,14 +28,14 @@ def is_counts(X: Any) -> bool:
     if hasattr(X, "__array__"):
         X = np.asarray(X)
         if X.dtype.kind != "O":
-            return X.dtype.kind not in "US" and not (X.ndim == 1 and X.size == 0)
+            return X.dtype.kind not in "US" and not (X.ndim == 1 and np.isnan(X).all())
     elif not isinstance(X, Sequence):
         return False
-    row = X[0] if len(X) else None
-    if not isinstance(row, list | tuple | np.ndarray):
+    if not len(X) or not all(isinstance(row, list | tuple | np.ndarray) for row in X):
         return False
-    # NaN is how pandas marks a missing text.
-    return any(isinstance(cell, Number) and cell == cell for cell in row)
+    # NaN is how pandas marks a missing text, and rows of unequal length are tokens.
+    has_numbers = any(isinstance(cell, Number) and cell == cell for cell in X[0])
+    return has_numbers and len(set(map(len, X))) == 1
 
 
 def as_counts(estimator: Any, X: Any, reset: bool) -> sparse.csr_array:
@@ -60,7 +60,12 @@ def as_counts(estimator: Any, X: Any, reset: bool) -> sparse.csr_array:
     return counts
 
 
-def require_columns(counts: sparse.csr_array, encoder: Encoder) -> None:
+def require_columns(X: Any, counts: sparse.csr_array, encoder: Encoder) -> None:
+    """The columns of `X`, which `counts` holds, must be the vocabulary, in order."""
+    names = tuple(getattr(X, "columns", ()))
+    both_named = names and isinstance(names[0], str) and encoder.words[0] != f"{UNNAMED}0"
+    if both_named and names != encoder.words:
+        raise InputError("the table's columns must be the words of the vocabulary, in its order")
     if counts.shape[1] != len(encoder.words):
         raise InputError(
             f"the count matrix has {counts.shape[1]:,} columns, "
@@ -74,12 +79,11 @@ def split(
     """Choose the documents to validate on, unless the user has given them as `held_out`."""
     order = content_order(documents, seed)
     if held_out is None:
-        order, chosen = hold_out(order, settings.validation_fraction, MAX_HELD_OUT)
+        order, chosen = hold_out(order, settings.validation_fraction)
         source, source_labels = documents, None
     else:
         source, chosen, source_labels = held_out, content_order(held_out, seed), y_val
-        if not len(chosen):
-            raise InputError("no document of --validation has a word of the vocabulary")
+        require_validation(held_out)
     data = TrainingData(documents, order, source.take(chosen))
     if not len(chosen) and settings.select_by == "precision":
         raise InputError(
@@ -94,12 +98,11 @@ def split(
 
 
 def _as_labels(y: Any, n_documents: int) -> list[tuple[str, ...]]:
-    labels = [
-        tuple(
-            map(str, cell if isinstance(cell, Iterable) and not isinstance(cell, str) else [cell])
-        )
+    cells = (
+        cell if isinstance(cell, Iterable) and not isinstance(cell, str) else [cell]
         for cell in (() if y is None else y)
-    ]
+    )
+    labels = [tuple(str(label) for label in cell if not is_missing(label)) for cell in cells]
     if len(labels) != n_documents or not any(labels):
         raise InputError(
             "selecting by precision needs labels for the training and validation documents: "

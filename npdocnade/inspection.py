@@ -13,6 +13,7 @@ from .topics import unit_words
 
 
 def list_topics(model: TopicModel, n_words: int) -> list[dict[str, Any]]:
+    """See `DocNADE.topics`."""
     topics, words = model.topics, model.encoder.words
     return [
         {
@@ -35,6 +36,7 @@ def unit_word_ids(model: TopicModel, n_words: int, matrix: str) -> np.ndarray:
 
 
 def list_units(model: TopicModel, n_words: int, matrix: str) -> list[dict[str, Any]]:
+    """See `DocNADE.unit_topics`."""
     return [
         {"topic": unit, "words": [model.encoder.words[word] for word in words]}
         for unit, words in enumerate(unit_word_ids(model, n_words, matrix))
@@ -63,6 +65,7 @@ def neighbors(model: TopicModel, word: str, count: int) -> list[dict[str, Any]]:
 
 
 def pyldavis_arguments(model: TopicModel, documents: Ragged) -> dict[str, Any]:
+    """See `DocNADE.pyldavis_arguments`."""
     filled = documents.lengths > 0
     return {
         "topic_term_dists": model.topics.word_distributions,
@@ -76,6 +79,7 @@ def pyldavis_arguments(model: TopicModel, documents: Ragged) -> dict[str, Any]:
 
 
 def keyed_vectors(model: TopicModel) -> Any:
+    """W (K, H) as gensim `KeyedVectors`."""
     W = model.params["W"]
     vectors = require("gensim", "KeyedVectors").models.KeyedVectors(W.shape[1])
     vectors.add_vectors(list(model.encoder.words), W)

@@ -10,6 +10,7 @@ from .tree import WordTree
 
 
 def printed_algorithm_1(v: np.ndarray, params: Params, tree: WordTree) -> float:
+    """log p(v), as printed."""
     W, c, U, b = (params[name] for name in "WcUb")
     a = np.stack([c[0], c[1] + W[v[1:]].sum(axis=0)])  #                        4, 6
     q = 1.0  #                                                                  9

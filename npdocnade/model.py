@@ -43,6 +43,7 @@ class TopicModel:
 
     @property
     def width(self) -> int:
+        """Entries in a vector."""
         return self.network.hidden[-1]
 
     def vectors(self, documents: Ragged, center: bool | None = None) -> np.ndarray:
@@ -107,6 +108,7 @@ class TopicModel:
             yield self.network.vectors(self.params, block.counts(self.network.n_words))
 
     def to_file(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """The model's part of the header, and its arrays."""
         header = {"settings": asdict(self.settings), "seed": self.seed, "training": self.training}
         arrays = self.params | {"mean": self.mean}
         arrays |= {f"topics.{f.name}": getattr(self.topics, f.name) for f in fields(Topics)}
@@ -118,6 +120,7 @@ class TopicModel:
 
     @classmethod
     def from_file(cls, saved: Saved, encoder: Encoder) -> TopicModel:
+        """The inverse of `to_file`, with every array checked."""
         check(saved.header["settings"], RULES)
         settings = saved.settings(Settings)
         K, hidden, variant = (

@@ -61,6 +61,7 @@ class Network:
 
     @property
     def shapes(self) -> dict[str, tuple[int, ...]]:
+        """Each parameter's shape, by name."""
         n_outputs = self.n_words - 1 if self.tree else self.n_words
         shapes = {"W": (self.n_words, self.hidden[0]), "c": (self.directions, self.hidden[0])}
         for depth in range(2, len(self.hidden) + 1):

@@ -11,6 +11,7 @@ FORMATS = (".png", ".svg", ".pdf")
 
 
 def check_plot_path(path: str | Path) -> None:
+    """Fail now, and not after the work, if no plot can be drawn to this name."""
     if Path(path).suffix.lower() not in FORMATS:
         raise InputError(f"{path}: --plot writes {', '.join(FORMATS)}: end the name in one of them")
     require("matplotlib", "--plot", "report")

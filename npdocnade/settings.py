@@ -9,7 +9,7 @@ import numpy as np
 from .core.errors import InputError
 from .core.learning.layers import ACTIVATIONS
 from .core.learning.trainer import Schedule
-from .core.rules import SHARED_RULES, Rule, as_tuple, check, number, one_of, several, whole
+from .core.rules import SHARED_RULES, as_tuple, check, number, one_of, several, whole
 from .network import VARIANTS
 
 SOFTMAXES = ("auto", "full", "tree")
@@ -103,9 +103,8 @@ RULES = SHARED_RULES | {
     "softmax": one_of("--softmax", SOFTMAXES),
     "hidden_layer_sizes": several(whole("--hidden", 1, 10_000)),
     "activation": one_of("--activation", ACTIVATIONS),
-    "prior_weight": Rule(
-        "--lambda", "a number from 0, or several", lambda x: several(number("")).test(as_tuple(x))
-    ),
+    "prior_weight": several(number("--lambda")),
+    "center": one_of("--center", (True, False)),
     "order": one_of("--order", ORDERS),
     "objective": one_of("--objective", OBJECTIVES),
     "select_by": one_of("--select-by", MEASURES),
@@ -121,6 +120,10 @@ def from_preset(choices: Mapping[str, Any]) -> list[Settings]:
     for name in {"hidden_layer_sizes", "prior_weight"} & given.keys():
         given[name] = as_tuple(given[name])
     check(given, RULES)
+    if "n_topics" not in given:
+        raise InputError("n_topics must be a number of topics, not None")
+    if "n_iter_no_change" in given:  # the user's patience is to mean just what it says
+        given |= {"tol": 0.0, "min_steps": 0}
     name = given.setdefault("variant", "docnadee" if "embeddings" in given else "docnade")
     variant = VARIANTS[name]
     if variant.prior and "embeddings" not in given:
@@ -145,7 +148,7 @@ def from_preset(choices: Mapping[str, Any]) -> list[Settings]:
         given.setdefault("learning_rate", SGD_RATE)
         given["clip"] = SGD_CLIP
 
-    presets = PRESETS[given["preset"]]
+    presets = PRESETS[given.get("preset", "default")]
     if activation := given.get("activation"):
         presets = [p for p in presets if p.activation == activation] or presets
         presets = [p for p in presets if p.activation == presets[0].activation]

@@ -38,6 +38,7 @@ class Topics:
         return len(self.sizes)
 
     def words(self, topic: int, count: int) -> np.ndarray:
+        """(up to count,) the ids of a topic's best words."""
         return self.ranked[topic][self.ranked[topic] >= 0][:count]
 
     def similarities(self, centred: np.ndarray) -> np.ndarray:

@@ -31,6 +31,7 @@ class TrainingData(NamedTuple):
 def initial_params(
     network: Network, data: TrainingData, settings: Settings, rng: np.random.Generator
 ) -> Params:
+    """Random float32 matrices, with the shapes of `network.shapes`."""
     params = {name: np.zeros(shape, np.float32) for name, shape in network.shapes.items()}
     # The sigmoid is too flat to get going from a small U, and the authors' U is large too.
     large_U = settings.as_published or settings.activation == "sigmoid"
@@ -52,6 +53,7 @@ def initial_params(
 
 
 def make_task(network: Network, data: TrainingData, settings: Settings, seed: int) -> Task:
+    """An epoch of batches in random order, and validation if any document is held out."""
     lengths = data.documents.lengths
     counted = lengths if settings.as_published else np.minimum(lengths, FULL_WEIGHT_WORDS)
     counted = counted**settings.length_power

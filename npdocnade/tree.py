@@ -21,6 +21,7 @@ class WordTree:
 
     @classmethod
     def from_leaves(cls, leaves: np.ndarray) -> WordTree:
+        """The paths that follow from `leaves` (K,)."""
         n_levels = (len(leaves) - 1).bit_length()
         # Counted from 1, a node's number in binary spells its path, and a shift finds its parent.
         below = (leaves + len(leaves))[:, None] >> np.arange(n_levels)[::-1]

@@ -80,4 +80,5 @@ def pv_dm(documents: Ragged, seed: int, settings: dict[str, Any] = PV_DM) -> np.
 
 
 def pv_dm_grid() -> Iterator[dict[str, Any]]:
+    """Every combination of Table 2's settings."""
     return (dict(zip(PV_DM_GRID, values, strict=True)) for values in product(*PV_DM_GRID.values()))

@@ -20,7 +20,7 @@ from npdocnade.core.text.vocabulary import Limits
 from .fitting import fit_parent
 from .model import ParentModel
 from .pathsfile import read_paths
-from .settings import VECTOR_SETTINGS, from_preset, revised
+from .settings import VECTOR_SETTINGS, from_preset
 
 log = logging.getLogger(__name__)
 
@@ -161,8 +161,16 @@ class DocumentVectors(TextEstimator):
     def _fitted(self) -> ParentModel:
         """The trained parent, set to vectorize as the arguments now say."""
         model = super()._fitted
-        choices = {name: getattr(self, name) for name in VECTOR_SETTINGS}
-        return replace(model, settings=revised(model.settings, choices))
+        if self._choices() == model.choices:
+            return model
+        fresh = from_preset(self._choices() | {"preset": self.preset, "cell": model.settings.cell})
+        settings = replace(
+            model.settings, **{name: getattr(fresh, name) for name in VECTOR_SETTINGS}
+        )
+        return replace(model, settings=settings, choices=self._choices())
+
+    def _choices(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in VECTOR_SETTINGS}
 
     def _fit(self, X: Any, X_val: Any) -> Ragged:
         settings = from_preset(self.get_params(False))
@@ -177,6 +185,7 @@ class DocumentVectors(TextEstimator):
                 self._paths(encoder),
                 self._execution().checkpoints,
             )
+        self.model_.choices = self._choices()
         if self.model_.training["interrupted"]:
             raise KeyboardInterrupt
         return encoded.documents

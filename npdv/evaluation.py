@@ -21,7 +21,7 @@ from npdocnade.core.text.vocabulary import Limits
 
 from . import baselines
 from .estimator import DocumentVectors
-from .genre import Block, Fold, make_folds, predict_fold, summarize
+from .genre import Block, Fold, make_folds, predict_fold, scaling_of, summarize
 from .model import ParentModel
 from .settings import VECTOR_SETTINGS, Settings, revised
 from .vectors import REDUCED, split_names, width_of
@@ -34,6 +34,7 @@ GRID_SHARE, GRID_FOLDS = 0.1, 3
 
 
 def block_names(features: Sequence[str]) -> list[str]:
+    """The blocks that `features` are joined from, each once."""
     return list(dict.fromkeys(name for feature in features for name in feature.split("+")))
 
 
@@ -67,9 +68,11 @@ class Baselines:
 
     @cached_property
     def documents(self) -> Ragged:
+        """The texts as word ids."""
         return Encoder.learn(self.texts, self.tokenizer, Limits())[1].documents
 
     def block(self, name: str, seed: int, pv_dm: Mapping[str, Any] = baselines.PV_DM) -> Block:
+        """The baseline `name`, a row a document."""
         log.info(f"making the {name} features")
         if name == "pvdm":
             return Block(baselines.pv_dm(self.documents, seed, dict(pv_dm)))
@@ -135,7 +138,7 @@ def parent_blocks(
         )
         for name in wanted:
             values = np.hstack([columns[part] for part in split_names(name)])
-            blocks[name] = Block(values, "center" if name == REDUCED else "standardize")
+            blocks[name] = Block(values, scaling_of(split_names(name)))
     return blocks
 
 
@@ -196,6 +199,7 @@ def cross_validate(
     seed: int,
     execution: Execution | None = None,
 ) -> list[dict[str, Any]]:
+    """A row of scores for each feature; the folds are independent jobs."""
     folds = make_folds(comparison.genres, n_folds, repeats, seed)
     predictions, progress = [], Progress(len(folds))
     with workers(comparison, execution or Execution()) as run_all:
@@ -206,6 +210,7 @@ def cross_validate(
 
 
 def run_fold(comparison: Comparison, fold: Fold) -> dict[str, np.ndarray]:
+    """The genres that each feature gives the fold's test documents."""
     features, genres, blocks, untrained, texts = comparison
     if untrained is not None:
         model = clone(untrained).fit([texts[row] for row in fold[0]]).model_

@@ -1,7 +1,8 @@
 """The exchange algorithm: move each word in turn to the class that suits Brown's objective best.
 
 V words, C classes, N the (C, C) class bigram counts, n the (C,) class counts, f(x) = x log x.
-Up to constants the objective is sum f(N) - 2 sum f(n).
+The objective is the mutual information of neighbouring classes: up to constants,
+ sum f(N) - 2 sum f(n).
 """
 
 import numpy as np

@@ -6,8 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.learning.runs import content_order, hold_out, run_training
+from npdocnade.core.learning.runs import (
+    content_order,
+    despite_interrupt,
+    hold_out,
+    require_validation,
+    run_training,
+)
 from npdocnade.core.learning.trainer import TrainingState
 from npdocnade.core.ragged import Ragged
 from npdocnade.core.storage.checkpoints import Checkpoints, fingerprint
@@ -20,8 +25,6 @@ from .training import find_classes, given_classes, initial_params, make_task
 from .vectors import REDUCED
 
 log = logging.getLogger(__name__)
-
-MAX_HELD_OUT = 1000
 
 
 def fit_parent(
@@ -36,10 +39,10 @@ def fit_parent(
     """`paths` are the user's own classes, if any. After Ctrl-C, `interrupted` is in the record."""
     order, n_words = content_order(documents, seed), len(encoder.words)
     if held_out is None:
-        order, chosen = hold_out(order, settings.validation_fraction, MAX_HELD_OUT)
+        order, chosen = hold_out(order, settings.validation_fraction)
         held_out = documents.take(chosen)
-    elif not len(held_out.words):
-        raise InputError("no document of --validation has a word of the vocabulary")
+    else:
+        require_validation(held_out)
 
     if paths:
         classes = given_classes(paths, encoder.words)
@@ -70,4 +73,6 @@ def fit_parent(
         record["perplexity"] = state.history[state.best_epoch - 1]["perplexity"]
     counts = documents.word_counts(n_words, np.arange(len(documents)))
     model = ParentModel(settings, seed, encoder, network, state.result, record, counts)
-    return model.with_projection(documents) if REDUCED in settings.parts else model
+    if REDUCED in settings.parts:
+        return despite_interrupt(lambda: model.with_projection(documents), record)
+    return model

@@ -12,6 +12,8 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from npdocnade.core.errors import InputError
 from npdocnade.core.measures.classification import predict
 
+from .vectors import REDUCED
+
 C = 100.0
 
 Fold = tuple[np.ndarray, np.ndarray]  # the rows to train on, and the rows to test
@@ -25,7 +27,13 @@ class Block(NamedTuple):
     scaling: str = "standardize"
 
 
+def scaling_of(parts: tuple[str, ...]) -> str:
+    """Standardizing k_r would blow its least important axes up to the size of its first."""
+    return "center" if parts == (REDUCED,) else "standardize"
+
+
 def make_folds(genres: np.ndarray, n_folds: int, repeats: int, seed: int) -> list[Fold]:
+    """`repeats` deals of the rows into `n_folds` stratified folds."""
     sizes = np.unique(genres, return_counts=True)[1]
     if len(sizes) < 2 or sizes.max() < n_folds:
         raise InputError(

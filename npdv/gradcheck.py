@@ -56,5 +56,6 @@ def model_cases(model: LanguageModel, parent: Params, seed: int) -> Iterator[Cas
 
 
 def all_cases(seed: int) -> Iterator[Case]:
+    """Every configuration, each on a tiny model."""
     for cell in CELLS:
         yield from model_cases(*tiny_model(cell, seed), seed)

@@ -25,6 +25,7 @@ ADAPTABLE = ("b_l", *GATE_BIASES)
 
 
 def shapes(n_words: int, n: int) -> dict[str, tuple[int, ...]]:
+    """Each parameter's shape, by name."""
     matrices = {"U": (n_words, n), "W_l": (n, n), "W_x": (4 * n, n), "W_h": (4 * n, n)}
     return {**matrices, **dict.fromkeys(ADAPTABLE, (n,))}
 

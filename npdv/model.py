@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ from npdocnade.core.text.tokens import END
 from .adapt import Adaptation, adapt
 from .network import LanguageModel
 from .reduction import CLASS_AXES, UNIT_AXES, Projection, fit_projection
-from .settings import Settings, revised
+from .settings import VECTOR_SETTINGS, Settings, revised
 from .vectors import REDUCED, vectorize, width_of
 from .windows import groups_by_length
 from .wordclasses import WordClasses
@@ -47,9 +47,11 @@ class ParentModel:
     training: dict[str, Any]
     word_counts: np.ndarray  # (V,) in the training corpus
     projection: Projection | None = None  # only for the part k_r
+    choices: dict[str, Any] = field(default_factory=dict)  # the user's, behind the vector settings
 
     @property
     def width(self) -> int:
+        """Entries in a vector."""
         return width_of(self.settings.parts, self.network.shapes)
 
     def adapted(self, documents: Ragged) -> Iterator[tuple[np.ndarray, Params]]:
@@ -76,12 +78,15 @@ class ParentModel:
     @contextmanager
     def vectorizer(self, execution: Execution) -> Iterator[Callable[[Ragged], np.ndarray]]:
         """`vectors` for block after block of a corpus, with the workers started only once."""
+        self._require_projection()
+        with workers(self, execution) as run_all:
+            yield lambda documents: self._run_jobs(documents, run_all, execution.checkpoints)
+
+    def _require_projection(self) -> None:
         if REDUCED in self.settings.parts and not self.projection:
             raise InputError(
                 f"this model has no projection for {REDUCED}: train it with --parts {REDUCED}"
             )
-        with workers(self, execution) as run_all:
-            yield lambda documents: self._run_jobs(documents, run_all, execution.checkpoints)
 
     def _run_jobs(self, documents: Ragged, run_all: Mapper, checkpoints: Checkpoints) -> np.ndarray:
         vectors = np.zeros((len(documents), self.width), np.float32)
@@ -104,6 +109,8 @@ class ParentModel:
         return vectors
 
     def to_file(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """The model's part of the header, and its arrays."""
+        self._require_projection()
         header = {"settings": asdict(self.settings), "seed": self.seed, "training": self.training}
         classes = self.network.classes
         arrays = {"classes": classes.of_word, "word_counts": self.word_counts}
@@ -113,6 +120,7 @@ class ParentModel:
 
     @classmethod
     def from_file(cls, saved: Saved, encoder: Encoder) -> ParentModel:
+        """The inverse of `to_file`, with every array checked."""
         settings = saved.settings(Settings)
         settings = revised(settings, asdict(settings))
         paths, of_word = (
@@ -136,7 +144,9 @@ class ParentModel:
                 saved.array("projection.class_axes", C, min(C, CLASS_AXES)),
                 saved.array("projection.unit_axes", n, min(n, UNIT_AXES)),
             )
-        return cls(settings, seed, encoder, network, params, saved.training(), counts, projection)
+        choices = {name: saved.header["arguments"].get(name) for name in VECTOR_SETTINGS}
+        record = saved.training()
+        return cls(settings, seed, encoder, network, params, record, counts, projection, choices)
 
 
 def _jobs(documents: Ragged) -> Iterator[np.ndarray]:

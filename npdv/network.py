@@ -37,6 +37,7 @@ class LanguageModel:
 
     @property
     def shapes(self) -> dict[str, tuple[int, ...]]:
+        """Each parameter's shape, by name."""
         cell_shapes = CELLS[self.cell].shapes(len(self.classes.of_word), self.width)
         return {**cell_shapes, **outputs.shapes(self.classes, self.width)}
 

@@ -21,6 +21,7 @@ ADAPTABLE = ("K", "b_c")
 
 
 def shapes(classes: WordClasses, n: int) -> dict[str, tuple[int, ...]]:
+    """Each parameter's shape, by name."""
     C, V = len(classes.sizes), len(classes.of_word)
     return {"K": (C, n), "b_c": (C,), "Q": (V, n), "b_w": (V,)}
 

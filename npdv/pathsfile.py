@@ -27,5 +27,6 @@ def read_paths(path: str | Path, normalize: Callable[[str], str]) -> dict[str, s
 
 
 def write_paths(path: str | Path, entries: Iterable[tuple[str, str, int]]) -> None:
+    """Write `entries` of bits, word and count."""
     with atomic_write(path) as stream:
         stream.writelines(f"{bits}\t{word}\t{count}\n".encode() for bits, word, count in entries)

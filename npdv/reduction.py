@@ -27,6 +27,7 @@ class Projection(NamedTuple):
 
 
 def reduced_width(n_classes: int, n_units: int) -> int:
+    """Entries in k_r: 1,000, unless the model is smaller than that needs."""
     return min(n_classes, CLASS_AXES) * min(n_units, UNIT_AXES)
 
 

@@ -61,7 +61,7 @@ def write_report(
         n_cut=np.count_nonzero(lengths[rows] > DOCUMENT_TOKENS),
         cut_at=DOCUMENT_TOKENS,
         n_folds=FOLDS,
-        confusion=_confusion(sample, vectors, seed),
+        confusion=_confusion(sample, vectors, genre.scaling_of(model.settings.parts), seed),
     )
 
 
@@ -76,7 +76,9 @@ def _nearest(directions: np.ndarray) -> list[list[tuple[int, float]]]:
     ]
 
 
-def _confusion(sample: Sequence[Document], vectors: np.ndarray, seed: int) -> dict[str, Any] | None:
+def _confusion(
+    sample: Sequence[Document], vectors: np.ndarray, scaling: str, seed: int
+) -> dict[str, Any] | None:
     """Counts (true label, predicted label) in cross-validation, or None if labels are too few."""
     single = {row: d.labels[0] for row, d in enumerate(sample) if len(set(d.labels)) == 1}
     commonest = Counter(single.values()).most_common(page.TABLE_LABELS)
@@ -85,7 +87,7 @@ def _confusion(sample: Sequence[Document], vectors: np.ndarray, seed: int) -> di
         return None
     rows = [row for row, label in single.items() if label in labels]
     truth = np.array([labels.index(single[row]) for row in rows])
-    blocks = {"vectors": genre.Block(vectors[rows])}
+    blocks = {"vectors": genre.Block(vectors[rows], scaling)}
     counts = np.zeros((len(labels), len(labels)), np.int64)
     for train, test in genre.make_folds(truth, FOLDS, 1, seed):
         guesses = genre.predict_fold(blocks, ["vectors"], truth, (train, test))["vectors"]

@@ -19,6 +19,7 @@ ADAPTABLE = ("H", "b_h")
 
 
 def shapes(n_words: int, n: int) -> dict[str, tuple[int, ...]]:
+    """Each parameter's shape, by name."""
     return {"U": (n_words, n), "H": (n, n), "b_h": (n,)}
 
 

@@ -81,11 +81,11 @@ RULES = SHARED_RULES | {
 
 def from_preset(choices: Mapping[str, Any]) -> Settings:
     """The preset that `choices` name, with their other values laid over it."""
-    check(choices, RULES)
+    check(choices, RULES | {"class_method": one_of("--class-method", CLASS_METHODS)})
     preset = PRESETS[choices["preset"] or "default"][choices["cell"] or "lstm"]
-    if choices["solver"] == "sgd":
+    if choices.get("solver") == "sgd":
         preset = replace(preset, learning_rate=SGD_RATE)
-    if choices["n_iter_no_change"]:
+    if choices.get("n_iter_no_change"):
         preset = replace(preset, validation_fraction=HELD_OUT)
     return revised(preset, choices)
 

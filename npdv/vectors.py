@@ -41,6 +41,7 @@ def parameters_of(parts: Iterable[str]) -> tuple[str, ...]:
 
 
 def width_of(parts: tuple[str, ...], shapes: Mapping[str, tuple[int, ...]]) -> int:
+    """Entries in a vector of `parts`, for parameters of these `shapes`."""
     whole = parameters_of(part for part in parts if part != REDUCED)
     reduced = reduced_width(*shapes["K"]) if REDUCED in parts else 0
     return reduced + sum(int(np.prod(shapes[name])) for name in whole)

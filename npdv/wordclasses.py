@@ -1,4 +1,4 @@
-"""Word classes, and Brown's objective for judging them. V words, C classes."""
+"""Word classes, and the counts that they are found from. V words, C classes."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ class WordClasses:
 
     @classmethod
     def from_paths(cls, path_of_word: Sequence[str]) -> WordClasses:
+        """Words with the same path (V,) share a class. Classes are numbered in path order."""
         paths, of_word, sizes = np.unique(path_of_word, return_inverse=True, return_counts=True)
         row = np.argsort(np.argsort(of_word, kind="stable"))
         return cls(of_word, tuple(paths.tolist()), sizes, np.cumsum(sizes) - sizes, row)
@@ -31,10 +32,6 @@ class WordClasses:
         """Flat classes have no hierarchy, so a path is just the class's number in binary."""
         width = max(int(numbers.max()).bit_length(), 1)
         return cls.from_paths([f"{number:0{width}b}" for number in numbers.tolist()])
-
-    @property
-    def path_of_word(self) -> list[str]:
-        return [self.paths[index] for index in self.of_word]
 
 
 def count_bigrams(documents: Ragged, n_words: int) -> sparse.csr_array:
@@ -57,14 +54,6 @@ def class_bigrams(bigrams: sparse.csr_array, of_word: np.ndarray, n_classes: int
     pairs = bigrams.tocoo()
     cells = (of_word[pairs.row], of_word[pairs.col])
     return sparse.coo_array((pairs.data, cells), shape=(n_classes, n_classes)).toarray()
-
-
-def mutual_information(bigrams: sparse.csr_array, of_word: np.ndarray) -> float:
-    """Brown's objective: the bits that a word's class tells about the next word's class."""
-    joint = class_bigrams(bigrams, of_word, int(of_word.max()) + 1) / bigrams.sum()
-    left, right = joint.sum(axis=1), joint.sum(axis=0)
-    nats = xlogy(joint, joint).sum() - xlogy(left, left).sum() - xlogy(right, right).sum()
-    return float(nats / np.log(2))
 
 
 def x_log_x_table(largest: int) -> np.ndarray:

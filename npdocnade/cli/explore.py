@@ -13,7 +13,6 @@ from ..core.errors import InputError
 from ..core.measures.search import Nearest
 from ..core.parallel import Execution
 from ..core.reading.corpus import Document
-from ..core.storage.atomic import check_writable
 from ..core.storage.tables import write_csv
 from ..core.storage.vectorfiles import LABEL_SEPARATOR, check_vector_path
 from ..core.ui import options, vectors
@@ -100,7 +99,6 @@ def assign(corpus: str, model_path: str, output: str, all_weights: bool, corpora
     """Write each document's topic, a row a document, in the order of CORPUS."""
     if Path(output).suffix.lower() != ".csv":
         raise InputError(f"{output}: assign writes CSV: end the name in .csv")
-    check_writable(output, corpus, model_path)
     estimator = npdocnade.DocNADE.load(model_path)
     model, names = estimator.model_, [" ".join(topic["words"]) for topic in estimator.topics(3)]
     extra = [f"topic_{topic}" for topic in range(len(names))] if all_weights else []
@@ -136,7 +134,6 @@ def assign(corpus: str, model_path: str, output: str, all_weights: bool, corpora
 def vectorize(corpus: str, model_path: str, output: str, corpora: Corpora) -> None:
     """Write a vector for each document, in the order of CORPUS."""
     check_vector_path(output)
-    check_writable(output, corpus, model_path)
     model = npdocnade.DocNADE.load(model_path).model_
     vectors.write(
         output, model, corpora, corpus, corpora.documents(corpus, model.encoder), Execution()
@@ -170,7 +167,6 @@ def report(corpus: str, model_path: str, output: str, seed: int, corpora: Corpor
     """Write one HTML page, which opens offline: topics, a map of the documents, and more."""
     from ..report import write_report
 
-    check_writable(output, corpus, model_path)
     model = npdocnade.DocNADE.load(model_path).model_
     write_report(output, model, *corpora.whole(corpus, model.encoder), Path(corpus).name, seed)
     log.info(f"wrote {output}")

@@ -1,6 +1,5 @@
 """The commands that measure a model: `score`, `evaluate`, `info` and `gradcheck`."""
 
-import logging
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,9 +9,9 @@ import numpy as np
 import npdocnade
 
 from ..baselines import BASELINES
+from ..core.errors import InputError
 from ..core.learning.gradcheck import Case
 from ..core.reading.wordvectors import read_word_vectors
-from ..core.storage.atomic import check_writable
 from ..core.ui import options
 from ..core.ui.app import Command
 from ..core.ui.corpora import Corpora, reads_corpora
@@ -22,8 +21,6 @@ from ..core.ui.scores import Scores, documents_flag
 from ..core.ui.training import describe_model
 from ..gradcheck import all_cases, as_printed, network_case
 from ..scoring import perplexity
-
-log = logging.getLogger(__name__)
 
 
 @click.command(cls=Command, example="npdocnade score new.csv -m model.npz --documents")
@@ -113,7 +110,6 @@ def evaluate(
 
     if plot:
         plots.check_plot_path(plot)
-        check_writable(plot, train_source, test_source, model_path)
         fractions = (*fractions, *evaluation.CURVE_FRACTIONS)
     model = npdocnade.DocNADE.load(model_path).model_
     word_vectors = (
@@ -170,6 +166,8 @@ def gradcheck(
     only: str | None, model_path: str | None, seed: int, as_json: bool, printed: bool
 ) -> None:
     """Compare the hand-written gradients with finite differences. Exits with 1 if any is wrong."""
+    if printed and (only or model_path):
+        raise InputError("--as-printed has its own small model: drop --only and -m")
     if printed:
         return print_checks(as_printed(seed), as_json)
     cases: Iterable[Case] = all_cases(seed)

@@ -12,12 +12,13 @@ from ..core.learning.layers import ACTIVATIONS
 from ..core.measures.search import Nearest
 from ..core.progress import quietly
 from ..core.storage.atomic import check_writable
+from ..core.text.encoder import note_empty
 from ..core.ui import options
 from ..core.ui.app import Command
 from ..core.ui.corpora import Corpora, reads_corpora
 from ..core.ui.demo import CREDIT, demo_documents
 from ..core.ui.printing import excerpt, print_rows
-from ..core.ui.training import estimator_arguments, fit_and_save, open_checkpoints
+from ..core.ui.training import estimator_arguments, fit_and_save, open_checkpoints, print_validation
 from ..network import VARIANTS
 from ..settings import MEASURES, OBJECTIVES, ORDERS, PRESETS, SOFTMAXES, from_preset
 
@@ -86,6 +87,7 @@ DEMO_TOPICS, DEMO_QUERY = 10, "firefighters battle bushfires"
 @options.seed
 @options.resume
 @options.jobs
+@options.as_json
 @reads_corpora
 def train(
     corpus: str,
@@ -93,14 +95,14 @@ def train(
     validation: str | None,
     seed: int,
     resume: bool,
+    as_json: bool,
     corpora: Corpora,
     **given: Any,
 ) -> None:
-    """Train a model on CORPUS and find its topics.
+    """Train a model on CORPUS and find its topics. Prints its held-out perplexity.
 
     CORPUS is a file (CSV, JSON, a document a line, ...), a folder, an archive, or - for a pipe.
     """
-    check_writable(output, corpus, validation, given["embeddings"])
     estimator = npdocnade.DocNADE(**estimator_arguments(given, corpora, seed))
     wants_labels = from_preset(estimator.get_params())[0].select_by == "precision"
     checkpoints = open_checkpoints(output, resume)
@@ -117,6 +119,7 @@ def train(
     (X, y), (X_val, y_val) = read(corpus, wants_labels), read(validation, True)
     fit_and_save(estimator, lambda: estimator.fit(X, y, X_val=X_val, y_val=y_val), output)
     checkpoints.clear()
+    print_validation(estimator.model_, as_json)
     log.info(f"see its topics with: npdocnade topics -m {output}")
 
 
@@ -133,10 +136,10 @@ def retopic(
     corpus: str, model_path: str, n_topics: int, output: str, seed: int, corpora: Corpora
 ) -> None:
     """Find new topics in CORPUS with the same network."""
-    check_writable(output, corpus)
     estimator = npdocnade.DocNADE.load(model_path).set_params(n_topics=n_topics)
     model = estimator.model_
     encoded = corpora.encode(corpus, corpora.documents(corpus, model.encoder), model.encoder)
+    note_empty(int((encoded.known == 0).sum()), "left out of the topics")
     model.find_topics(encoded.documents, n_topics, seed)
     estimator.save(output)
     log.info(f"wrote {output} with {len(model.topics)} topics")

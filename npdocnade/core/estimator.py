@@ -46,6 +46,21 @@ def as_texts(X: Any) -> Iterator[Any]:
     return iter(X)
 
 
+def fixed_encoder(given: Any, tokenizer: Tokenizer) -> Encoder:
+    """For exactly the words `given`, a list or a dict of ids. No word is then a stop word."""
+    if isinstance(given, str | Path):
+        raise InputError("vocabulary must be a list of words, not the name of a file")
+    if isinstance(given, Mapping):  # as CountVectorizer.vocabulary_ is
+        given = sorted(given, key=given.__getitem__)
+    as_written = Tokenizer(lowercase=False).normalize
+    words = [as_written(str(w)) for w in (sorted(given) if isinstance(given, set) else given)]
+    check_words(words)
+    if tokenizer.lowercase and any(word != word.lower() for word in words):
+        log.info("the vocabulary has capitals, so letter case is kept")
+        tokenizer = replace(tokenizer, lowercase=False)
+    return Encoder.of(replace(tokenizer, stop_words=frozenset()), words)
+
+
 class TextEstimator(TransformerMixin, BaseEstimator):
     """A subclass keeps what it learns in `model_`, which has an `encoder` and can be saved."""
 
@@ -163,7 +178,7 @@ class TextEstimator(TransformerMixin, BaseEstimator):
             limits = replace(defaults, **given, waivable=waivable)
             encoder, encoded = Encoder.learn(texts, tokenizer, limits)
         else:
-            encoder = self._fixed_encoder(tokenizer)
+            encoder = fixed_encoder(self.vocabulary, tokenizer)
             encoded = encoder.encode(texts)
         require_words(encoded.documents)
         n_tokens = encoded.known.sum() + encoded.unknown.sum()
@@ -173,20 +188,6 @@ class TextEstimator(TransformerMixin, BaseEstimator):
         )
         note_empty(int(np.sum(encoded.known == 0)), "left out of training")
         return encoder, encoded
-
-    def _fixed_encoder(self, tokenizer: Tokenizer) -> Encoder:
-        given: Any = self.vocabulary
-        if isinstance(given, str | Path):
-            raise InputError("vocabulary must be a list of words, not the name of a file")
-        if isinstance(given, Mapping):  # as CountVectorizer.vocabulary_ is
-            given = sorted(given, key=given.__getitem__)
-        as_written = Tokenizer(lowercase=False).normalize
-        words = [as_written(str(w)) for w in (sorted(given) if isinstance(given, set) else given)]
-        check_words(words)
-        if tokenizer.lowercase and any(word != word.lower() for word in words):
-            log.info("the vocabulary has capitals, so letter case is kept")
-            tokenizer = replace(tokenizer, lowercase=False)
-        return Encoder.of(replace(tokenizer, stop_words=frozenset()), words)
 
     def _tokenizer(self, sample: list[Any], sentences: bool) -> Tokenizer:
         if callable(self.tokenizer):

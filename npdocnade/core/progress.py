@@ -73,6 +73,7 @@ class Progress:
 
     @property
     def time_left(self) -> str:
+        """As h:mm:ss, at the pace so far."""
         pace = (time.monotonic() - self.started) / max(self.done - self.first, 1e-9)
         return str(timedelta(seconds=round(min(pace * (self.total - self.done), 1e9))))
 

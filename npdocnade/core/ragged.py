@@ -18,10 +18,12 @@ class Ragged:
 
     @classmethod
     def from_lengths(cls, words: np.ndarray, lengths: Sequence[int] | np.ndarray) -> Ragged:
+        """From `words` (tokens,) and the `lengths` (documents,) that divide them."""
         return cls(words, np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64))
 
     @classmethod
     def of(cls, documents: Iterable[Sequence[int] | np.ndarray]) -> Ragged:
+        """From a sequence of word ids for each document."""
         arrays = [np.asarray(document, np.int32) for document in documents]
         words = np.concatenate(arrays) if arrays else np.zeros(0, np.int32)
         return cls.from_lengths(words, [len(array) for array in arrays])
@@ -44,6 +46,7 @@ class Ragged:
 
     @property
     def lengths(self) -> np.ndarray:
+        """(documents,) tokens in each."""
         return np.diff(self.offsets)
 
     @property
@@ -62,9 +65,11 @@ class Ragged:
         return np.repeat(self.offsets[1:] - 1, self.lengths) - self.positions
 
     def with_words(self, words: np.ndarray) -> Ragged:
+        """Documents of the same lengths, holding `words` (tokens,)."""
         return Ragged(words, self.offsets)
 
     def take(self, indices: np.ndarray) -> Ragged:
+        """A copy of the documents that `indices` list, in that order."""
         starts = self.offsets[indices]
         lengths = self.offsets[indices + 1] - starts
         shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)

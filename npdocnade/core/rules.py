@@ -16,27 +16,33 @@ class Rule(NamedTuple):
 
 
 def one_of(flag: str, choices: Collection[Any]) -> Rule:
+    """The value must be among `choices`."""
     return Rule(flag, "one of " + ", ".join(map(str, choices)), lambda x: x in tuple(choices))
 
 
 def whole(flag: str, least: int, most: float = math.inf) -> Rule:
+    """The value must be an integer from `least` to `most`."""
     wanted = f"a whole number from {least}" + (f" to {most:,}" if most < math.inf else "")
     return Rule(flag, wanted, lambda x: isinstance(x, Integral) and least <= int(x) <= most)
 
 
 def number(flag: str, below: float = math.inf) -> Rule:
+    """The value must be from 0 up to, but not including, `below`."""
     wanted = "a number from 0" + (f" to below {below:g}" if below < math.inf else "")
     return Rule(flag, wanted, lambda x: isinstance(x, Real) and 0 <= float(x) < below)
 
 
 def positive(flag: str) -> Rule:
+    """The value must be finite and above 0."""
     return Rule(flag, "a number above 0", lambda x: number(flag).test(x) and x > 0)
 
 
 def several(rule: Rule) -> Rule:
-    """For a tuple whose entries each follow `rule`."""
+    """One value that follows `rule`, or several."""
     wanted = f"{rule.wanted}, or several"
-    return Rule(rule.flag, wanted, lambda xs: len(xs) > 0 and all(map(rule.test, xs)))
+    return Rule(
+        rule.flag, wanted, lambda xs: len(as_tuple(xs)) > 0 and all(map(rule.test, as_tuple(xs)))
+    )
 
 
 def _document_frequency(flag: str) -> Rule:
@@ -45,6 +51,7 @@ def _document_frequency(flag: str) -> Rule:
 
 
 def as_tuple(value: Any) -> tuple[Any, ...]:
+    """A collection's entries, or a lone value as a tuple of one."""
     return (
         tuple(value) if isinstance(value, Collection) and not isinstance(value, str) else (value,)
     )

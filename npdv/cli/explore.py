@@ -8,7 +8,6 @@ import click
 
 import npdv
 from npdocnade.core.parallel import Execution
-from npdocnade.core.storage.atomic import check_writable
 from npdocnade.core.ui import options, vectors
 from npdocnade.core.ui.app import Command
 from npdocnade.core.ui.corpora import Corpora, reads_corpora
@@ -36,12 +35,10 @@ def search(model_path: str, n_jobs: int | None, scheduler: str | None, **request
 @click.command(cls=Command, example="npdv classes -m lm.npz -o paths.txt")
 @options.model()
 @options.output("Write every word, as bits, word and count.", required=False)
-@options.count("--words", "n_words", 10, "Words to show for a class.")
+@options.count("--words", "n_words", 10, "Words to show for a class; JSON has all.")
 @options.as_json
 def classes(model_path: str, output: str | None, n_words: int, as_json: bool) -> None:
     """Show the word classes, or write them in the usual paths format."""
-    if output:
-        check_writable(output, model_path)
     rows = npdv.DocumentVectors.load(model_path).word_classes()
     if output:
         write_paths(
@@ -83,7 +80,6 @@ def report(
     """Write one HTML page, which opens offline: a map, nearest documents, and confused labels."""
     from ..report import write_report
 
-    check_writable(output, corpus, model_path)
     model = npdv.DocumentVectors.load(model_path).model_
     documents, encoded = corpora.whole(corpus, model.encoder)
     write_report(

@@ -142,6 +142,8 @@ def _with_genres(
 ) -> tuple[list[Document], np.ndarray]:
     """The documents that have text and exactly one label, after merging, and those labels."""
     merged = {label: group.split(",")[0] for group in merge for label in group.split(",")}
+    if len(merged) < sum(len(group.split(",")) for group in merge):
+        raise InputError("--merge names a label twice: list all of one genre's labels together")
     if absent := merged.keys() - merged.values() - {label for d in documents for label in d.labels}:
         raise InputError(f"--merge names {', '.join(sorted(absent))}, which no document has")
     labels = [{merged.get(label, label) for label in document.labels} for document in documents]

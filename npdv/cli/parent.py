@@ -11,7 +11,7 @@ from npdocnade.core.ui.corpora import Corpora
 from npdocnade.core.ui.training import estimator_arguments
 
 from ..network import CELLS
-from ..settings import CLASS_METHODS, FORMS, PRESETS, RESETS, VECTOR_SETTINGS, from_preset, revised
+from ..settings import CLASS_METHODS, FORMS, PRESETS, RESETS, VECTOR_SETTINGS, from_preset
 
 vector_options = options.together(
     click.option(
@@ -58,6 +58,7 @@ parent_options = options.together(
 
 
 def new_estimator(given: dict[str, Any], corpora: Corpora, seed: int) -> Any:
+    """An untrained estimator with the options `given`."""
     estimator = npdv.DocumentVectors(**estimator_arguments(given, corpora, seed))
     from_preset(estimator.get_params())  # so that a bad option fails before the corpus is read
     return estimator
@@ -69,10 +70,14 @@ def load_estimator(path: str, given: dict[str, Any]) -> Any:
     for name, value in given.items():
         if value is not None and name not in VECTOR_SETTINGS:
             raise InputError(f"{flags[name]} is for training, and {path} is trained: drop it or -m")
-    estimator = npdv.DocumentVectors.load(path)
-    estimator.model_.settings = revised(estimator.model_.settings, given)
-    return estimator.set_params(**{name: given[name] for name in VECTOR_SETTINGS})
+    changes = {name: value for name, value in given.items() if value is not None}
+    if "adapt" in changes:
+        changes.setdefault("parts", None)  # the stored parts were for other parameters
+    estimator = npdv.DocumentVectors.load(path).set_params(**changes)
+    estimator.model_ = estimator._fitted
+    return estimator
 
 
 def validation_texts(corpora: Corpora, source: str | None) -> list[Any] | None:
+    """The documents of --validation as the estimator takes them, if it was given."""
     return list(corpora.contents(source, corpora.documents(source))) if source else None

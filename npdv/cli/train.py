@@ -13,14 +13,13 @@ from npdocnade.core.measures.search import Nearest
 from npdocnade.core.parallel import Execution
 from npdocnade.core.progress import quietly
 from npdocnade.core.reading.corpus import Document
-from npdocnade.core.storage.atomic import check_writable
 from npdocnade.core.storage.vectorfiles import check_vector_path
 from npdocnade.core.ui import options, vectors
 from npdocnade.core.ui.app import Command
 from npdocnade.core.ui.corpora import Corpora, reads_corpora
 from npdocnade.core.ui.demo import CREDIT, demo_documents
-from npdocnade.core.ui.printing import excerpt, print_fields
-from npdocnade.core.ui.training import fit_and_save, open_checkpoints
+from npdocnade.core.ui.printing import excerpt
+from npdocnade.core.ui.training import fit_and_save, open_checkpoints, print_validation
 
 from ..settings import HELD_OUT
 from .parent import load_estimator, new_estimator, parent_options, validation_texts
@@ -51,7 +50,6 @@ def train(
 
     CORPUS is a file (CSV, JSON, a document a line, ...), a folder, an archive, or - for a pipe.
     """
-    check_writable(output, corpus, validation, given["class_file"])
     if given["validation_fraction"] is None:
         given["validation_fraction"] = HELD_OUT
     estimator, checkpoints = new_estimator(given, corpora, seed), open_checkpoints(output, resume)
@@ -62,7 +60,7 @@ def train(
     )
     fit_and_save(estimator, lambda: estimator.fit(X, X_val=X_val), output)
     checkpoints.clear()
-    print_fields({"validation_perplexity": estimator.model_.training.get("perplexity")}, as_json)
+    print_validation(estimator.model_, as_json)
 
 
 @click.command(
@@ -94,11 +92,8 @@ def vectorize(
 ) -> None:
     """Write a vector for each document of CORPUS. Without -m, first train the parent on CORPUS."""
     check_vector_path(output)
-    check_writable(output, corpus, model_path, save_model, given["validation"])
     if model_path and save_model:
         raise InputError("--save-model is for a new parent: drop it or -m")
-    if save_model:
-        check_writable(save_model, corpus, given["validation"], given["class_file"])
     execution = Execution(n_jobs, scheduler).checked()
     documents: Iterable[Document]
     if model_path:

@@ -73,6 +73,7 @@ def test_what_adapts_can_be_chosen_after_training(language_model, texts, choices
         ({"adapt": "b_c", "parts": "d_m"}, "frozen"),
         ({"adapt": "H"}, "for the lstm takes"),
         ({"cell": "rnn", "parts": "b_m"}, "for the rnn takes"),
+        ({"class_method": "file"}, "--class-method"),
         ({"cell": "gru"}, "one of lstm, rnn"),
         ({"parts": "k_r", "form": "printed"}, "prints no k_r"),
         ({"adapt_rate": 1e38}, "adaptation diverged"),
@@ -82,6 +83,27 @@ def test_what_adapts_can_be_chosen_after_training(language_model, texts, choices
 def test_bad_settings_name_their_cause(choices, message, texts):
     with pytest.raises(InputError, match=message):
         small(**choices).fit_transform(texts)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"parts": "b_c"}, {"parts": None}),
+        ({"form": "printed"}, {"form": None}),
+        ({"parts": "k-b_c"}, {"parts": "b_c"}),
+    ],
+)
+def test_set_params_equals_a_fresh_fit(before, after, texts, tmp_path):
+    model = small(**before).fit(texts).set_params(**after)
+    model.save(tmp_path / "lm.npz")
+    for changed in (model, DocumentVectors.load(tmp_path / "lm.npz")):
+        assert_array_equal(changed.transform(texts), clone(model).fit_transform(texts))
+
+
+def test_a_model_that_could_not_be_loaded_is_not_saved(texts, tmp_path):
+    with pytest.raises(InputError, match="no projection"):
+        small().fit(texts).set_params(parts="k_r").save(tmp_path / "lm.npz")
+    assert not list(tmp_path.iterdir())
 
 
 def test_it_stops_early_on_held_out_perplexity(texts):

@@ -2,12 +2,20 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from scipy.stats import entropy
 
 from npdocnade.core.ragged import Ragged
 from npdv import DocumentVectors
 from npdv.brown import brown_paths
 from npdv.exchange import exchange
-from npdv.wordclasses import by_frequency, count_bigrams, frequency_bins, mutual_information
+from npdv.wordclasses import by_frequency, class_bigrams, count_bigrams, frequency_bins
+
+
+def mutual_information(bigrams, of_word):
+    """Brown's objective: the bits that a word's class tells about the next word's class."""
+    joint = class_bigrams(bigrams, of_word, of_word.max() + 1) / bigrams.sum()
+    entropies = [entropy(x.ravel(), base=2) for x in (joint.sum(0), joint.sum(1), joint)]
+    return entropies[0] + entropies[1] - entropies[2]
 
 
 def random_bigrams(seed, n_words=9):

@@ -99,7 +99,13 @@ def test_search(program, run, texts, monkeypatch):
     run(f"{program} vectorize corpus.csv -m {program}.npz -o v.npy")
     assert run.json(f"{search} --id d40 --vectors v.npy") == by_id
     saved = np.load("v.npy")
-    for wrong in (saved[::-1], saved[:-1], saved[:, :-1], np.vstack([saved, saved])):
+    for wrong in (
+        saved[::-1],
+        np.vstack([saved[:1], saved[:0:-1]]),
+        saved[:-1],
+        saved[:, :-1],
+        np.vstack([saved, saved]),
+    ):
         np.save("v.npy", wrong)
         assert "does not hold this model's vectors" in run.error(f"{search} moon --vectors v.npy")
 
@@ -111,14 +117,18 @@ def test_outputs_are_checked_before_the_work(program, run, workspace):
     assert "also an input" in run.error(
         f"{program} vectorize corpus.csv -m {program}.npz -o corpus.csv"
     )
+    for flag in ("--vocab", "--stop-words"):
+        assert "also an input" in run.error(f"{program} train - {flag} corpus.csv -o corpus.csv")
+    assert "only once" in run.error(f"{program} train - --validation - -o m.npz")
     assert "end it in" in run.error(f"{program} vectorize missing.csv -m {program}.npz -o v.xyz")
     assert (workspace / "corpus.csv").read_bytes() == before
 
 
-def test_a_failed_run_leaves_the_old_model(program, run, workspace):
+@pytest.mark.parametrize("rate", ["1e38", "1e6 --validation-fraction 0"])
+def test_a_failed_run_leaves_the_old_model(program, run, workspace, rate):
     before = (workspace / f"{program}.npz").read_bytes()
     message = run.error(
-        f"{program} train corpus.csv -o {program}.npz {TRAIN[program]} --learning-rate 1e38"
+        f"{program} train corpus.csv -o {program}.npz {TRAIN[program]} --learning-rate {rate}"
     )
     assert "--learning-rate" in message
     assert (workspace / f"{program}.npz").read_bytes() == before

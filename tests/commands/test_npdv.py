@@ -11,7 +11,9 @@ SMALL = "--hidden 8 --classes 6"
 def test_vectorize_is_train_then_adapt(run, choice, workspace):
     piped = (workspace / "corpus.csv").read_text()
     run(f"npdv vectorize - -o whole.npy --save-model saved.npz {SMALL} {choice}", stdin=piped)
-    trained = run.json(f"npdv train corpus.csv -o trained.npz {SMALL} {choice} --validation-fraction 0")
+    trained = run.json(
+        f"npdv train corpus.csv -o trained.npz {SMALL} {choice} --validation-fraction 0"
+    )
     assert trained["validation_perplexity"] is None
     assert run.json("npdv info -m saved.npz")["documents"] == 90
     for model in ("saved", "trained"):
@@ -34,6 +36,14 @@ def test_options_with_a_saved_model(run):
     assert "--classes is for training" in run.error(f"{vectorize} --classes 3")
     assert "no projection" in run.error(f"{vectorize} --parts k_r")
     assert "made for npdocnade" in run.error("npdv info -m npdocnade.npz")
+
+
+def test_options_change_a_saved_model_as_they_would_a_new_one(run):
+    kept = f"{SMALL} --adapt-rate 0.5 --adapt-window 3"
+    run(f"npdv vectorize corpus.csv -o v.npy --save-model lm.npz {kept} --parts b_c")
+    run("npdv vectorize corpus.csv -o changed.npy -m lm.npz --adapt b_f,b_i")
+    run(f"npdv vectorize corpus.csv -o fresh.npy {kept} --adapt b_f,b_i")
+    assert_array_equal(np.load("changed.npy"), np.load("fresh.npy"))
 
 
 def test_classes_round_trip_through_a_paths_file(run, workspace):
@@ -69,6 +79,7 @@ def test_evaluate(run):
     merged = run.json(f"{evaluate} {SMALL} --cell rnn --retrain --features h-k --merge sport,space")
     assert list(merged[0]["genres"]) == ["food", "sport"]
     assert "d_m+sublinear10000" in run(f"{evaluate} {SMALL}").stdout
+    assert "twice" in run.error(f"{evaluate} --merge food,sport --merge sport,space")
     assert "the baselines are" in run.error(f"{evaluate} --features bert")
     assert "two or more labels" in run.error(f"{evaluate} --label-column none")
 

@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from npdocnade import DocNADE
+from npdocnade import model as topic_model
 from npdocnade.core.learning import optimizers
 from npdv import model as npdv_model
 from tests.samples import write_embeddings
@@ -81,6 +82,20 @@ def test_a_killed_vectorize_resumes(run, workspace, monkeypatch):
     messages = run(f"{line} -o v.npy --resume").stderr
     assert "resuming after epoch 1" in messages and "64 documents were adapted already" in messages
     assert_array_equal(np.load("v.npy"), np.load("unbroken.npy"))
+
+
+def test_ctrl_c_after_the_last_epoch_still_writes_the_model(run, monkeypatch):
+    find_centroids = topic_model.find_centroids
+
+    def interrupted_once(*_):
+        monkeypatch.setattr(topic_model, "find_centroids", find_centroids)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(topic_model, "find_centroids", interrupted_once)
+    line = "npdocnade train corpus.csv -o m.npz --hidden 8 --topics 3"
+    assert run.invoke(f"{line} --epochs 3").exit_code == 130
+    assert len(run.json("npdocnade topics -m m.npz")) == 3
+    assert "has done 3 epochs" in run.error(f"{line} --epochs 2 --resume")
 
 
 def test_ctrl_c_keeps_the_best_epoch(texts, monkeypatch):

@@ -1,4 +1,5 @@
 import pickle
+import warnings
 from itertools import product
 
 import numpy as np
@@ -145,6 +146,30 @@ def test_every_kind_of_input_gives_the_same_model(topic_model, texts):
     assert from_counts.perplexity(counts) == from_counts.perplexity(texts)
 
 
+def test_a_table_of_counts_is_read_by_its_names(texts, tmp_path):
+    counter = CountVectorizer()
+    table = pd.DataFrame(
+        counter.fit_transform(texts).toarray(), columns=counter.get_feature_names_out()
+    )
+    model = small().fit(table)
+    assert_allclose(model.transform(texts), model.transform(table), atol=1e-6)  # "the" is kept
+    model.save(tmp_path / "m.npz")
+    with warnings.catch_warnings(action="ignore"), pytest.raises(InputError, match="in its order"):
+        DocNADE.load(tmp_path / "m.npz").transform(table.iloc[:, ::-1])
+    with pytest.raises(InputError, match="in its order"):
+        small(vocabulary=list(table.columns[::-1])).fit(table)
+
+
+def test_numbers_that_are_not_counts(topic_model):
+    assert set(small().fit([[101, 102], [103]]).vocabulary_) == {"101", "102", "103"}
+    assert not topic_model.transform(pd.Series([np.nan, np.nan])).any()
+
+
+def test_patience_means_what_it_says(texts):
+    model = small(n_iter_no_change=2, max_iter=100, learning_rate=0.1).fit(texts)
+    assert model.n_iter_ == np.argmin([row["perplexity"] for row in model.history_]) + 1 + 2
+
+
 def test_pipelines_searches_and_frames(texts, labels, capfd):
     pipeline = make_pipeline(small(), LogisticRegression())
     search = GridSearchCV(pipeline, {"docnade__max_iter": [0, 12]}, cv=2).fit(texts, labels)
@@ -161,6 +186,9 @@ def test_partial_fit_learns_the_new_documents(texts):
     before, vocabulary = model.perplexity(new), dict(model.vocabulary_)
     assert model.partial_fit(new).partial_fit(new).perplexity(new) < 0.9 * before
     assert model.vocabulary_ == vocabulary and model.n_iter_ == 14
+    learned = model.perplexity(new)
+    model.set_params(learning_rate=1e-9, weight_decay=0).partial_fit(new)
+    assert model.perplexity(new) == pytest.approx(learned, rel=1e-4)
 
 
 def test_lambda_is_chosen_on_validation_data(texts, embeddings):
@@ -178,8 +206,9 @@ def test_lambda_is_chosen_on_validation_data(texts, embeddings):
 def test_selection_by_precision_needs_labels(texts, labels):
     model = small(select_by="precision").fit(texts, labels)
     assert model.model_.training["precision"] == max(row["precision"] for row in model.history_)
-    with pytest.raises(InputError, match="needs labels"):
-        small(preset="paper-ir").fit(texts)
+    for missing in (None, [None] * len(texts), np.full(len(texts), np.nan)):
+        with pytest.raises(InputError, match="needs labels"):
+            small(preset="paper-ir").fit(texts, missing)
 
 
 def test_init_from_matches_rows_by_word(topic_model, texts, tmp_path):
@@ -208,6 +237,8 @@ def test_tiny_corpora_work(corpus, caplog):
     [
         ({"variant": "docnadee"}, "needs word vectors"),
         ({"prior_weight": 0.5}, "has no prior"),
+        ({"n_topics": None}, "n_topics"),
+        ({"center": "no"}, "--center"),
         ({"variant": "lda"}, "must be one of docnade"),
         ({"hidden_layer_sizes": (4, 4)}, "one hidden layer"),
         ({"hidden_layer_sizes": 0}, "--hidden"),

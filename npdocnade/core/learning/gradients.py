@@ -35,6 +35,7 @@ Grads = dict[str, Gradient]
 
 
 def values_of(gradient: Gradient) -> np.ndarray:
+    """The array that holds the gradient's entries, for work in place."""
     return gradient.values if isinstance(gradient, RowGradient) else gradient
 
 

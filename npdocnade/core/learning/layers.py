@@ -8,6 +8,7 @@ Backward = Callable[[np.ndarray], np.ndarray]
 
 
 def sigmoid(x: np.ndarray) -> np.ndarray:
+    """1 / (1 + exp(-x)), element by element."""
     with np.errstate(over="ignore"):  # 1 / (1 + inf) is the right 0
         return 1 / (1 + np.exp(-x))
 

@@ -3,10 +3,13 @@
 import logging
 import time
 import zlib
+from collections.abc import Callable
 from dataclasses import fields
+from typing import Any, TypeVar
 
 import numpy as np
 
+from ..errors import InputError
 from ..progress import Progress
 from ..ragged import Ragged
 from ..storage.checkpoints import Checkpoints
@@ -14,8 +17,10 @@ from .trainer import Schedule, Task, TrainingState, train
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 WEIGHT_SETS = ("params", "memory", "averaged", "best")
-MIN_DOCUMENTS_TO_HOLD_OUT = 10
+MIN_DOCUMENTS_TO_HOLD_OUT, MAX_HELD_OUT = 10, 1000
 WORK_PER_CHECKPOINT = 20  # times the last checkpoint's duration, so saving costs 5% at most
 
 
@@ -26,16 +31,32 @@ def content_order(documents: Ragged, seed: int) -> np.ndarray:
     return np.random.default_rng(seed).permutation(filled[np.argsort(keys, kind="stable")])
 
 
-def hold_out(order: np.ndarray, fraction: float, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """Split `order` into the documents to train on and at `most` that many to validate on."""
+def hold_out(order: np.ndarray, fraction: float) -> tuple[np.ndarray, np.ndarray]:
+    """Split `order` into the documents to train on and those to validate on."""
     if not fraction:
         return order, order[:0]
     if len(order) < MIN_DOCUMENTS_TO_HOLD_OUT:
         log.warning("too few documents to hold any out: training without validation")
         return order, order[:0]
-    n_held = min(max(round(fraction * len(order)), 1), most, len(order) - 1)
+    n_held = min(max(round(fraction * len(order)), 1), MAX_HELD_OUT, len(order) - 1)
     log.info(f"holding out {n_held:,} of {len(order):,} documents for validation")
     return order[n_held:], order[:n_held]
+
+
+def require_validation(held_out: Ragged) -> None:
+    """Refuse a validation corpus that has nothing to score."""
+    if not len(held_out.words):
+        raise InputError("no document of --validation has a word of the vocabulary")
+
+
+def despite_interrupt(finish: Callable[[], T], record: dict[str, Any]) -> T:
+    """Run the short last stage that a trained model needs. Only a second Ctrl-C abandons it."""
+    try:
+        return finish()
+    except KeyboardInterrupt:
+        log.warning("finishing the model; press Ctrl-C again to abandon it")
+        record["interrupted"] = True
+        return finish()
 
 
 def restore(state: TrainingState, checkpoints: Checkpoints, name: str, work: str) -> None:
@@ -59,6 +80,11 @@ def run_training(
 ) -> None:
     """Train `state` in place, so that it holds the best weights so far even after Ctrl-C."""
     restore(state, checkpoints, name, work)
+    if len(state.history) > schedule.max_iter:
+        raise InputError(
+            f"the run to resume has done {len(state.history)} epochs: "
+            "raise --epochs, or drop --resume"
+        )
     progress = Progress(schedule.max_iter, len(state.history))
     bound = "at most " if task.validate and schedule.n_iter_no_change else ""
     saved_epoch, next_checkpoint = len(state.history), 0.0

@@ -120,6 +120,7 @@ def _average(state: TrainingState, schedule: Schedule, elapsed: float, epochs: f
 def _close_epoch(state: TrainingState, task: Task, schedule: Schedule, loss: float) -> None:
     epoch = len(state.history) + 1
     current = state.averaged or state.params
+    _require_finite(np.exp(loss), epoch, schedule)  # the perplexity: it overflows long before
     _require_finite(sum(float(value.sum()) for value in current.values()), epoch, schedule)
     row = {"epoch": epoch, "loss": loss}
     gain = np.inf
@@ -149,6 +150,6 @@ def merit(measure: str, value: float) -> float:
 def _require_finite(value: float, epoch: int, schedule: Schedule) -> None:
     if not np.isfinite(value):
         raise InputError(
-            f"training diverged in epoch {epoch}: the loss is not finite, so no model was made; "
+            f"training diverged in epoch {epoch}: the loss has blown up, so no model was made; "
             f"try a --learning-rate well below {schedule.learning_rate:g}"
         )

@@ -41,6 +41,7 @@ class Checkpoints:
             write_model(self.folder / (name + SUFFIX), KIND, {**header, "work": work}, arrays)
 
     def load(self, name: str, work: str) -> Saved | None:
+        """What was saved as `name`, if anything. It is an error if that was for other `work`."""
         if not self.folder or not (path := self.folder / (name + SUFFIX)).exists():
             return None
         with open_model(path, KIND) as saved:

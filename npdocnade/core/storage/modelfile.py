@@ -59,6 +59,7 @@ class Saved:
 def write_model(
     path: str | Path, kind: str, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
 ) -> None:
+    """Write the file atomically, marked with its `kind` and the format's version."""
     text = json.dumps({"format": FORMAT_VERSION, "kind": kind, **header}, default=_plain)
     entries: dict[str, Any] = {"header": np.frombuffer(text.encode(), np.uint8), **arrays}
     with atomic_write(path) as stream:

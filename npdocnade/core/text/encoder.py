@@ -44,6 +44,7 @@ class Encoder:
 
     @classmethod
     def of(cls, tokenizer: Tokenizer, words: Sequence[str]) -> Encoder:
+        """For `words`, and the two special tokens if a language model needs them."""
         needed = (END, UNKNOWN) if tokenizer.sentences else ()
         return cls(tokenizer, (*words, *(word for word in needed if word not in words)))
 
@@ -69,9 +70,11 @@ class Encoder:
 
     @functools.cached_property
     def index(self) -> dict[str, int]:
+        """Each word's id."""
         return {word: number for number, word in enumerate(self.words)}
 
     def encode(self, texts: Iterable[Any]) -> Encoded:
+        """The word ids of `texts`, which are read once."""
         missing = itertools.repeat(-1)
         draft = _read(texts, lambda text: map(self.index.get, self.tokenizer(text), missing))
         return self._finish(draft.blocks(BLOCK_TOKENS))
@@ -103,6 +106,7 @@ def note_empty(count: int, fate: str) -> None:
 
 
 def require_words(documents: Ragged) -> Ragged:
+    """`documents`, or an error if they are all empty."""
     if not len(documents.words):
         raise InputError(NO_KNOWN_WORD)
     return documents

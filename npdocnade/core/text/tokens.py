@@ -40,6 +40,11 @@ def english_stop_words(with_noise: bool) -> frozenset[str]:
     return words.union(string.ascii_lowercase, numbers) if with_noise else words
 
 
+def is_missing(value: Any) -> bool:
+    """Whether `value` is None, NaN or pandas' NA."""
+    return not isinstance(value, str) and str(value) in ("None", "nan", "<NA>")
+
+
 @functools.cache
 def _marks() -> str:
     # Python's \w leaves out combining marks, and so would shred Hindi.
@@ -84,7 +89,7 @@ class Tokenizer:
             ]
         elif isinstance(document, Iterable) and not isinstance(document, bytes | dict):
             lines = [[self.normalize(str(token)) for token in document]]
-        elif document is None or str(document) in ("nan", "<NA>"):
+        elif is_missing(document):
             return []
         else:
             raise InputError(
@@ -95,6 +100,7 @@ class Tokenizer:
         return [token for line in lines for token in _ended(line)] if self.sentences else lines[0]
 
     def normalize(self, text: str) -> str:
+        """`text` in the letter case and Unicode form that tokens have."""
         return unicodedata.normalize("NFC", text.lower() if self.lowercase else text)
 
     def suited_to(self, sample: Sequence[Any]) -> Tokenizer:

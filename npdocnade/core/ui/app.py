@@ -10,10 +10,17 @@ import click
 
 from ..errors import InputError
 from ..progress import messages_on_stderr
+from ..storage.atomic import check_writable
 
 log = logging.getLogger(__name__)
 
 INTERRUPTED = 130
+# The parameters that name files, in any command.
+INPUTS = (
+    *("corpus", "validation", "train_source", "test_source", "model_path", "saved"),
+    *("vocab", "stop_words", "embeddings", "class_file"),
+)
+OUTPUTS = ("output", "save_model", "plot")
 
 
 class Command(click.Command):
@@ -28,6 +35,7 @@ class Command(click.Command):
         )
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Run the command, and turn what a user can mend into one line and an exit code."""
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # results must survive an ASCII locale
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -35,6 +43,7 @@ class Command(click.Command):
         with messages_on_stderr(level), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: log.warning(message)
             try:
+                self._check_paths(ctx.params)
                 return super().invoke(ctx)
             except InputError as error:
                 raise click.ClickException(" ".join(str(error).splitlines())) from error
@@ -45,8 +54,20 @@ class Command(click.Command):
                 log.warning("interrupted")
                 ctx.exit(INTERRUPTED)
 
+    def _check_paths(self, params: dict[str, Any]) -> None:
+        """Before any work: each output can be written, and would overwrite nothing in use."""
+        in_use = [params.get(name) for name in INPUTS]
+        if in_use.count("-") > 1:
+            raise InputError("standard input can be read only once: put the other in a file")
+        if self.name == "retopic":  # it may rewrite its model
+            in_use.remove(params["model_path"])
+        for path in filter(None, map(params.get, OUTPUTS)):
+            check_writable(path, *in_use)
+            in_use.append(path)
+
 
 def program(name: str, summary: str, example: str, *commands: click.Command) -> click.Group:
+    """The group of `commands`, with --help and --version."""
     group = click.Group(
         name,
         commands,

@@ -28,6 +28,7 @@ class Corpora:
     vocab: Sequence[str] | None = None
 
     def holds_ids(self, source: str) -> bool:
+        """Whether the text of `source` is word ids."""
         return self.tokens == "ids" or (self.tokens is None and source.endswith("_docnade.csv"))
 
     def documents(self, source: str, encoder: Encoder | None = None) -> Iterator[Document]:
@@ -54,6 +55,7 @@ class Corpora:
         return (document.text for document in documents)
 
     def encode(self, source: str, documents: Iterable[Document], encoder: Encoder) -> Encoded:
+        """The word ids of `documents`; --tokens overrides how the model splits text."""
         if self.tokens in ("words", "whitespace") and self.tokens != encoder.tokenizer.mode:
             encoder = Encoder(replace(encoder.tokenizer, mode=self.tokens), encoder.words)
         return encoder.encode(self.contents(source, documents))
@@ -86,6 +88,7 @@ class _Rereader:
 
 
 def in_blocks(documents: Iterable[Document], most: int) -> Iterator[list[Document]]:
+    """Runs of at `most` so many documents, and of bounded size in characters."""
     block: list[Document] = []
     size = 0
     for document in documents:

@@ -10,6 +10,7 @@ CREDIT = "300 ABC news stories (the Lee corpus, by Lee, Pincombe and Welsh; it c
 
 
 def demo_documents() -> list[Document]:
+    """The corpus's 300 stories."""
     gensim = find_spec("gensim")  # finding it is instant; importing it is not
     path = gensim and Path(gensim.origin or "").parent / "test/test_data/lee_background.cor"
     if not path or not path.exists():

@@ -22,6 +22,7 @@ gradcheck_options = options.together(
 def run_cases(
     cases: Iterable[Case], only: str | None, seed: int
 ) -> Iterator[tuple[str, GradientCheck]]:
+    """The name and result of each case that `only` picks."""
     cases = list(cases)
     wanted = set(only.split("/")) if only else set()
     chosen = [case for case in cases if wanted <= set(case.name.split("/"))]

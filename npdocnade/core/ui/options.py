@@ -12,6 +12,8 @@ Decorator = Callable[[Any], Any]
 
 
 def together(*decorators: Decorator) -> Decorator:
+    """One decorator that applies `decorators`, in the order written."""
+
     def apply(command: Any) -> Any:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -29,30 +31,36 @@ class CommaList(click.ParamType):
         self.entry = entry
 
     def convert(self, value: Any, param: Any, ctx: Any) -> tuple[Any, ...]:
+        """Each entry of `value`, converted."""
         if isinstance(value, tuple):
             return value
         return tuple(self.entry.convert(part.strip(), param, ctx) for part in value.split(","))
 
 
 def count_or_share(text: str) -> float:
-    return float(text) if "." in text else int(text)
+    """'5' is a count; '0.5' is a share."""
+    return int(text) if text.isdecimal() else float(text)
 
 
 def read_word_list(path: str) -> list[str]:
+    """The words of a file with one on each line."""
     return [line for _, line in numbered_lines(path)]
 
 
 def output(help: str, required: bool = True) -> Decorator:
+    """The -o option."""
     return click.option("-o", "--output", metavar="FILE", required=required, help=help)
 
 
 def model(required: bool = True) -> Decorator:
+    """The -m option."""
     return click.option(
         "-m", "--model", "model_path", metavar="FILE", required=required, help="The model file."
     )
 
 
 def count(flag: str, name: str, default: int, help: str) -> Decorator:
+    """An option for a whole number from 1."""
     return click.option(
         flag,
         name,

@@ -15,6 +15,7 @@ _CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")  # a document must not steer t
 
 
 def print_json(result: Any) -> None:
+    """Print strictly valid JSON."""
     click.echo(json.dumps(_finite(result), indent=2, ensure_ascii=False))
 
 
@@ -25,6 +26,7 @@ def excerpt(text: str, width: int = TEXT_WIDTH) -> str:
 
 
 def cell(value: Any) -> str:
+    """`value` as short text on one line."""
     if isinstance(value, float):
         return (
             f"{value:.1f}"

@@ -32,6 +32,7 @@ class Scores:
     def add(
         self, documents: Sequence[Document], encoded: Encoded, perplexities: np.ndarray
     ) -> None:
+        """Count a block, whose documents have the `perplexities` (documents,)."""
         known = encoded.known
         self.counts += [len(known), np.sum(known == 0), known.sum(), encoded.unknown.sum()]
         if self.by_document:
@@ -48,10 +49,12 @@ class Scores:
             ]
 
     def require_words(self) -> None:
+        """Refuse a corpus with nothing to score."""
         if self.counts[0] == self.counts[1]:
             raise InputError(f"{self.source}: {NO_KNOWN_WORD}")
 
     def print(self, perplexity: float, as_json: bool) -> None:
+        """Print the totals, then any rows: in order as JSON, else highest first."""
         names = ("documents", "empty_documents", "known_words", "unknown_words")
         summary = {"perplexity": perplexity} | dict(zip(names, self.counts.tolist(), strict=True))
         if as_json:

@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..storage.checkpoints import Checkpoints
 from .corpora import Corpora
 from .options import read_word_list
+from .printing import print_fields
 
 log = logging.getLogger(__name__)
 
@@ -64,6 +65,11 @@ def fit_and_save(estimator: Any, fit: Callable[[], Any], output: str | None) -> 
     if output:
         estimator.save(output)
         log.info(f"wrote {output}")
+
+
+def print_validation(model: Any, as_json: bool) -> None:
+    """The result of `train`."""
+    print_fields({"validation_perplexity": model.training.get("perplexity")}, as_json)
 
 
 def describe_model(model: Any, kind: str) -> dict[str, Any]:

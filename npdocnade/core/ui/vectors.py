@@ -8,6 +8,7 @@ import click
 import numpy as np
 
 from ..errors import InputError
+from ..learning.layers import unit_rows
 from ..measures.search import Nearest
 from ..parallel import Execution
 from ..ragged import Ragged
@@ -39,6 +40,7 @@ search_options = options.together(
 def vector_blocks(
     model: Any, corpora: Corpora, source: str, documents: Iterable[Document], execution: Execution
 ) -> Iterator[VectorBlock]:
+    """The vectors of `documents`, a block of bounded size at a time."""
     n_empty = 0
     with model.vectorizer(execution) as vectors_of:
         for block in in_blocks(documents, min(BLOCK_DOCUMENTS, BLOCK_ENTRIES // model.width + 1)):
@@ -56,6 +58,7 @@ def write(
     documents: Iterable[Document],
     execution: Execution,
 ) -> None:
+    """Stream the vectors of `documents` to `output`."""
     n_rows = write_vectors(output, vector_blocks(model, corpora, source, documents, execution))
     log.info(f"wrote {n_rows:,} vectors of {model.width:,} entries to {output}")
 
@@ -71,6 +74,7 @@ def search(
     as_json: bool,
     execution: Execution,
 ) -> None:
+    """Print the `top` documents nearest to the text `query` or the document `query_id`."""
     if (query is None) == (query_id is None):
         raise InputError("give either a QUERY or --id")
     documents = (corpora.rereadable if query_id else corpora.documents)(corpus, model.encoder)
@@ -97,6 +101,10 @@ def search(
     for block, _, vectors in blocks:
         is_other = np.array([document.id != query_id for document in block])
         nearest.offer(block, vectors, is_other & vectors.any(axis=1))
+    if saved:  # a file in another order would put the wrong texts beside the scores
+        fresh = unit_rows(model.vectors(encode([d for _, d in nearest.found]))) @ nearest.query
+        if not np.allclose(fresh, [score for score, _ in nearest.found], atol=1e-3):
+            raise _mismatch(saved)
     print_rows(
         [{"score": score, "id": d.id, "text": d.text} for score, d in nearest.found], as_json
     )
@@ -114,19 +122,22 @@ def _saved_blocks(
 ) -> Iterator[tuple[list[Document], None, np.ndarray]]:
     """The documents beside their rows of `path`. One of each block is computed, as a check."""
     rows, start = read_vectors(path), 0
-    mismatch = InputError(
-        f"{path}: does not hold this model's vectors of this corpus: run `vectorize` again, "
-        "or drop --vectors"
-    )
     for block in in_blocks(documents, BLOCK_DOCUMENTS):
         vectors = np.asarray(rows[start : start + len(block)])
         if len(vectors) < len(block):
-            raise mismatch
+            raise _mismatch(path)
         probe = int(vectors.any(axis=1).argmax())
         fresh = compute([block[probe]])[0]
         if fresh.shape != vectors[probe].shape or not np.allclose(fresh, vectors[probe], atol=1e-3):
-            raise mismatch
+            raise _mismatch(path)
         yield block, None, vectors
         start += len(block)
     if start < len(rows):
-        raise mismatch
+        raise _mismatch(path)
+
+
+def _mismatch(path: str) -> InputError:
+    return InputError(
+        f"{path}: does not hold this model's vectors of this corpus: run `vectorize` again, "
+        "or drop --vectors"
+    )

@@ -356,8 +356,8 @@ def main(data: Path, n_jobs: int, fetch: bool, narrow: bool) -> None:
         "The paper's figure is in brackets. Scores are on the test set, with seed 0, shuffled "
         "words, the full softmax and GloVe 50d as the prior, unless a row says otherwise. "
         "In Tables 1 and 2 the `perplexity` preset is held to tanh. DocNADE with the full softmax "
-        "trains until it stops; the other models start from its W, as in the paper, and get at most "
-        f"{', '.join(map(str, WARM_EPOCHS.values()))} epochs on the four corpora. "
+        "trains until it stops; the other models start from its W, as in the paper, and get at "
+        f"most {', '.join(map(str, WARM_EPOCHS.values()))} epochs on the four corpora. "
         "Precision is at the fraction 0.02. TREC6 is validated on rows held out of training.",
         sections,
         ("gensim",),

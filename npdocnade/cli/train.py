@@ -24,7 +24,7 @@ from ..settings import MEASURES, OBJECTIVES, ORDERS, PRESETS, SOFTMAXES, from_pr
 
 log = logging.getLogger(__name__)
 
-DEMO_TOPICS, DEMO_QUERY = 10, "firefighters battle bushfires"
+DEMO_TOPICS, DEMO_QUERY = 10, "firefighters and bushfires"
 
 
 @click.command(cls=Command, example="npdocnade train reviews.csv -o model.npz --topics 30")

@@ -40,6 +40,7 @@ def read(path: Path, **options: Any) -> list[Document]:
     return list(read_documents(path, ReadOptions(**options)))
 
 
+@cache
 def authors_ids(data: Path, name: str) -> Splits:
     """The authors' own splits and vocabulary."""
     folder = data / "idocnade" / name
@@ -54,6 +55,7 @@ def authors_ids(data: Path, name: str) -> Splits:
     return Splits(part("training"), part("test"), validation, list(corpora.vocab or ()))
 
 
+@cache
 def authors_texts(data: Path, name: str) -> Splits:
     return Splits(
         *(Part.of(read(data / "idocnade" / name / f"{s}.csv")) for s in ("training", "test"))

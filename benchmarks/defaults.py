@@ -130,7 +130,10 @@ def main(data: Path) -> None:
         {
             "The main commands": table(
                 ["Measure", "Result", "Target", "", "Seconds"],
-                [[*row, verdict(holds), f"{r['seconds']:.0f}"] for r, *row, holds in rows],
+                [
+                    [*row, verdict(holds), "" if r is rnn else f"{r['seconds']:.0f}"]
+                    for r, *row, holds in rows
+                ],
             ),
             "Test perplexity on 20NSshort, with GloVe 50d as the prior": table(
                 ["Variant", "Softmax", "Perplexity", "Target", ""], variants

@@ -75,6 +75,7 @@ def trained(data: Path, spec: Spec) -> dict[str, Any]:
     estimator = DocNADE(
         spec.variant,
         preset=spec.preset,
+        n_topics=20 if spec.preset == "default" and not spec.texts else 1,  # the rest are not read
         softmax=spec.softmax,
         hidden_layer_sizes=spec.hidden,
         activation=spec.activation,

@@ -21,7 +21,9 @@ FAITHFUL = [
 ]
 IDEA_CORPORA, SEEDS = ("20NSshort", "TMNtitle"), (0, 1, 2)
 ACTIVATIONS = ("tanh", "sigmoid")
-WARM_EPOCHS = {"20NSshort": 30, "TREC6": 15, "TMNtitle": 10, "TMN": 5}
+WARM_EPOCHS = {"20NSshort": 30, "TREC6": 12, "TMNtitle": 8, "TMN": 4}
+# Converging ten models on TMNtitle and TMN would take hours more.
+TABLE_CORPORA = {"default": AUTHORS, "perplexity": AUTHORS[:2]}
 NAMES = [f"{variant}, tree" if softmax == "tree" else variant for variant, softmax in paper.COLUMNS]
 IDEAS: dict[str, dict[str, Any]] = {
     "DocNADE, every position": {},
@@ -71,8 +73,9 @@ def plain_spec(get: Get, corpus: str) -> Spec:
 def tables_1_and_2(get: Get, hidden: int = 200) -> dict[str, str]:
     sections = {}
     for measure, preset, figures in (
-        ("perplexity", "perplexity", paper.PERPLEXITY),
         ("precision", "default", paper.PRECISION),
+        ("perplexity", "default", paper.PERPLEXITY),
+        ("perplexity", "perplexity", paper.PERPLEXITY),
     ):
         rows = [
             [NAMES[i]]
@@ -81,12 +84,12 @@ def tables_1_and_2(get: Get, hidden: int = 200) -> dict[str, str]:
                     get(trained, table_spec(c, preset, column, hidden))[measure],
                     printed(figures, c, i) if hidden == 200 else None,
                 )
-                for c in AUTHORS
+                for c in TABLE_CORPORA[preset]
             ]
             for i, column in enumerate(paper.COLUMNS)
         ]
         sections[f"Tables 1 and 2: {measure}, `{preset}` preset, {hidden} units"] = table(
-            ["Model", *AUTHORS], rows
+            ["Model", *TABLE_CORPORA[preset]], rows
         )
     return sections
 
@@ -103,18 +106,15 @@ def targets(get: Get, has_word2vec: bool) -> dict[str, str]:
             ),
         ]
 
+    def tried(corpus: str) -> dict[str, Spec]:
+        specs = {f"DocNADE, {g}": Spec(corpus, "perplexity", activation=g) for g in ACTIVATIONS}
+        wide = extension(plain_spec(get, corpus)._replace(variant="docnadee", prior="word2vec"))
+        return specs | ({"DocNADEe from the better, word2vec 300d": wide} if has_word2vec else {})
+
     def chosen(corpus: str) -> float:
-        plain = plain_spec(get, corpus)
-        wide = (
-            extension(plain._replace(variant="docnadee", prior="word2vec"))
-            if has_word2vec
-            else plain
-        )
-        specs = [
-            plain,
-            wide,
-            *(table_spec(corpus, "perplexity", column) for column in paper.COLUMNS),
-        ]
+        specs = list(tried(corpus).values())
+        if corpus in TABLE_CORPORA["perplexity"]:
+            specs += [table_spec(corpus, "perplexity", column) for column in paper.COLUMNS]
         return get(trained, best_on_validation(get, specs))["perplexity"]
 
     plain = [get(trained, plain_spec(get, c))["perplexity"] for c in AUTHORS]
@@ -132,8 +132,7 @@ def targets(get: Get, has_word2vec: bool) -> dict[str, str]:
         ),
         row("Must: iDocNADEe precision", full, paper.MUST_PRECISION, lambda x, goal: x >= goal),
         row(
-            "Aim: perplexity, the variant that is best on validation (with DocNADEe on word2vec "
-            "300d among them)",
+            "Aim: perplexity, the model that is best on validation",
             list(map(chosen, AUTHORS)),
             paper.AIM_PERPLEXITY,
             lambda x, goal: x < goal,
@@ -145,7 +144,14 @@ def targets(get: Get, has_word2vec: bool) -> dict[str, str]:
             lambda x, goal: x > goal,
         ),
     ]
-    return {"Targets (in brackets)": table(["", *AUTHORS], rows)}
+    attempts = [
+        [name, *(beside(get(trained, tried(c)[name])["perplexity"], None) for c in AUTHORS)]
+        for name in tried(AUTHORS[0])
+    ]
+    return {
+        "Targets (in brackets)": table(["", *AUTHORS], rows),
+        "Perplexity, `perplexity` preset": table(["Model", *AUTHORS], attempts),
+    }
 
 
 def tables_3_and_4(get: Get) -> dict[str, str]:
@@ -306,10 +312,10 @@ def training_specs(users: list[str], widths: tuple[int, ...]) -> list[Spec]:
         table_spec(c, preset, column, hidden)
         for hidden in widths
         for column in paper.COLUMNS
-        for c in AUTHORS
-        for preset in ("default", "perplexity")
+        for preset, corpora in TABLE_CORPORA.items()
+        for c in corpora
     ]
-    specs += [Spec(c, "perplexity", activation="sigmoid") for c in AUTHORS]
+    specs += [Spec(c, "perplexity", activation=g) for c in AUTHORS for g in ACTIVATIONS]
     specs += [spec for pair in FAITHFUL for spec in faithful_specs(*pair)]
     specs += [
         Spec(c, variant=variant) for c in (*OWN, *users) for variant in ("docnade", "idocnadee")
@@ -355,9 +361,10 @@ def main(data: Path, n_jobs: int, fetch: bool, narrow: bool) -> None:
         "The topic-model paper",
         "The paper's figure is in brackets. Scores are on the test set, with seed 0, shuffled "
         "words, the full softmax and GloVe 50d as the prior, unless a row says otherwise. "
-        "In Tables 1 and 2 the `perplexity` preset is held to tanh. DocNADE with the full softmax "
-        "trains until it stops; the other models start from its W, as in the paper, and get at "
-        f"most {', '.join(map(str, WARM_EPOCHS.values()))} epochs on the four corpora. "
+        "In Tables 1 and 2 the `perplexity` preset is held to tanh. With that preset, DocNADE with "
+        "the full softmax trains until it stops; the other models start from its W, as in the "
+        f"paper, and get at most {', '.join(map(str, WARM_EPOCHS.values()))} epochs on the four "
+        "corpora. "
         "Precision is at the fraction 0.02. TREC6 is validated on rows held out of training.",
         sections,
         ("gensim",),

@@ -60,6 +60,16 @@ class TopicModel:
         vectors[np.diff(counts.indptr) == 0] = 0
         return vectors
 
+    def query_vector(self, query: Ragged) -> np.ndarray:
+        """(H,) for searching with one text, repeated up to half a typical document's length.
+
+        A few words hardly move the hidden layer, so as they are they would find the emptiest
+        documents.
+        """
+        typical = self.topics.word_counts.sum() / self.topics.sizes.sum()
+        repeats = max(1, int(typical / 2 / len(query.words)))
+        return self.vectors(Ragged.of([np.tile(query.words, repeats)]))[0]
+
     @contextmanager
     def vectorizer(self, execution: Execution) -> Iterator[Callable[[Ragged], np.ndarray]]:
         """`vectors`, in the form that both packages' commands use. It is too quick to share out."""

@@ -16,10 +16,11 @@ from .core.learning.layers import unit_rows
 
 HEADLINE_WORDS = 10  # these are chosen to go together, and give a topic its coherence
 CANDIDATES = 30
+TRUSTED_MEETINGS = 3
 SHARED_WORD = 0.3  # the discount for each topic that a word marks better
 STANDING = 0.15  # the NPMI that a word may give up to have e times the merit
 STORED_WORDS = 100
-RESTARTS = 3
+RESTARTS, TOPICS_PER_SPARE = 3, 10
 TEMPERATURE = 0.1  # of the softmax that turns cosines into weights
 SMOOTHING = 0.01
 
@@ -57,15 +58,25 @@ class Topics:
 
 
 def find_centroids(centred: np.ndarray, n_topics: int, seed: int) -> np.ndarray:
-    """(T, H) by k-means on the directions of the vectors (B, H). T is at most B."""
-    from sklearn.cluster import KMeans
+    """(T, H) by k-means on the directions of the vectors (B, H). T is at most B.
+
+    k-means cuts a large theme into near copies. So it looks for a few clusters too many, and the
+    most alike are merged.
+    """
+    from sklearn.cluster import AgglomerativeClustering, KMeans
     from sklearn.exceptions import ConvergenceWarning
 
-    clusters = KMeans(min(n_topics, len(centred)), n_init=RESTARTS, tol=1e-3, random_state=seed)
+    n_clusters = min(n_topics + n_topics // TOPICS_PER_SPARE, len(centred))
+    clusters = KMeans(n_clusters, n_init=RESTARTS, tol=1e-3, random_state=seed)
     with warnings.catch_warnings():
-        # Too few different documents leave clusters empty; `describe` drops those.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        return unit_rows(clusters.fit(unit_rows(centred)).cluster_centers_).astype(np.float32)
+        warnings.simplefilter("ignore", ConvergenceWarning)  # of too few different documents
+        found, sizes = np.unique(clusters.fit_predict(unit_rows(centred)), return_counts=True)
+    sums = clusters.cluster_centers_[found] * sizes[:, None]
+    if len(sums) > n_topics:
+        distances = 1 - unit_rows(sums) @ unit_rows(sums).T
+        merger = AgglomerativeClustering(n_topics, metric="precomputed", linkage="average")
+        sums = (merger.fit_predict(distances) == np.arange(n_topics)[:, None]) @ sums
+    return unit_rows(sums).astype(np.float32)
 
 
 def describe(centroids: np.ndarray, topic_of: np.ndarray, counts: sparse.csr_array) -> Topics:
@@ -97,7 +108,10 @@ def describe(centroids: np.ndarray, topic_of: np.ndarray, counts: sparse.csr_arr
 
 def _coherent_few(words: np.ndarray, merit: np.ndarray, holds: sparse.csc_array) -> np.ndarray:
     """Drop the word that fits the others worst, and is least of a mark, until few are left."""
-    fit = pair_npmi(holds, words)
+    # A pair that met only once or twice may never meet again, and then its NPMI is -1.
+    meetings = (holds[:, words].T @ holds[:, words]).toarray()
+    trust = 1 - np.exp(-meetings / TRUSTED_MEETINGS)
+    fit = trust * pair_npmi(holds, words) - (1 - trust)
     np.fill_diagonal(fit, 0)
     standing = np.log(np.maximum(merit[words], 1e-12))
     kept = np.arange(len(words))

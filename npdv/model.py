@@ -75,6 +75,10 @@ class ParentModel:
         with self.vectorizer(execution or Execution()) as vectors_of:
             return vectors_of(documents)
 
+    def query_vector(self, query: Ragged) -> np.ndarray:
+        """(width,) for searching with one text."""
+        return self.vectors(query)[0]
+
     @contextmanager
     def vectorizer(self, execution: Execution) -> Iterator[Callable[[Ragged], np.ndarray]]:
         """`vectors` for block after block of a corpus, with the workers started only once."""

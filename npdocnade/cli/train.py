@@ -165,12 +165,13 @@ def demo(output: str | None, seed: int) -> None:
 
     click.echo(f'\nNearest to "{DEMO_QUERY}":')
     vectors = estimator.transform(texts)
-    nearest: Nearest[str] = Nearest(estimator.transform([DEMO_QUERY])[0], 3)
+    model = estimator.model_
+    query = model.query_vector(model.encoder.encode([DEMO_QUERY]).documents)
+    nearest: Nearest[str] = Nearest(query, 3)
     nearest.offer(texts, vectors, vectors.any(axis=1))
     for score, text in nearest.found:
         click.echo(f"  {score:.2f}  {excerpt(text, 90)}")
     try:
-        model = estimator.model_
         write_report(output, model, documents, model.encoder.encode(texts), "Lee news corpus", seed)
         click.echo(f"\nOpen the report: {output}")
     except InputError as error:

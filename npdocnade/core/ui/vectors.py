@@ -92,7 +92,8 @@ def search(
             if query_id
             else "the query has no word that the model knows; for a document's id, use --id"
         )
-    nearest: Nearest[Document] = Nearest(model.vectors(words)[0], top)
+    target = model.vectors(words)[0] if query_id else model.query_vector(words)
+    nearest: Nearest[Document] = Nearest(target, top)
     blocks = (
         _saved_blocks(saved, documents, lambda block: model.vectors(encode(block)))
         if saved

@@ -22,8 +22,8 @@ FAITHFUL = [
 IDEA_CORPORA, SEEDS = ("20NSshort", "TMNtitle"), (0, 1, 2)
 ACTIVATIONS = ("tanh", "sigmoid")
 WARM_EPOCHS = {"20NSshort": 30, "TREC6": 12, "TMNtitle": 8, "TMN": 4}
-# Converging ten models on TMNtitle and TMN would take hours more.
-TABLE_CORPORA = {"default": AUTHORS, "perplexity": AUTHORS[:2]}
+# Converging all ten models on the larger corpora would take hours more.
+TABLE_CORPORA = {"default": AUTHORS, "perplexity": AUTHORS[:1]}
 NAMES = [f"{variant}, tree" if softmax == "tree" else variant for variant, softmax in paper.COLUMNS]
 IDEAS: dict[str, dict[str, Any]] = {
     "DocNADE, every position": {},

@@ -71,7 +71,7 @@ def timed(function: Callable[[], Any]) -> tuple[Any, float]:
 
 def score(value: float | None, digits: int = 3) -> str:
     """.644, as the papers print scores."""
-    return "" if value is None else f"{value:.{digits}f}".replace("0.", ".", abs(value) < 1)
+    return "" if value is None else f"{value:.{digits}f}".replace("0.", ".", int(abs(value) < 1))
 
 
 def verdict(holds: bool) -> str:

@@ -17,7 +17,7 @@ from npdocnade.tree import WordTree
 PAIRS = list(product(VARIANTS, ["full", "tree"]))
 
 
-@pytest.mark.parametrize("case", all_cases(1), ids=lambda case: case.name)
+@pytest.mark.parametrize("case", list(all_cases(1)), ids=lambda case: case.name)
 def test_gradients_equal_finite_differences(case):
     result = check_gradients(case.loss_and_grads, case.params, tolerance=1e-6)
     assert result.ok, result

@@ -71,7 +71,7 @@ class Network:
 
     def lookup(self, params: Params, words: np.ndarray) -> np.ndarray:
         """(n, H) W + lambda E for `words` (n,): all that the prior changes (equations 8 and 9)."""
-        vectors = params["W"][words]
+        vectors = params["W"].take(words, axis=0)
         if self.E is not None:
             vectors += self.prior_weight * self.E[words]
         return vectors

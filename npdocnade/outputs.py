@@ -17,28 +17,44 @@ from .tree import WordTree
 
 Output = tuple[np.ndarray, Callable[[], tuple[np.ndarray, Gradient, np.ndarray]]]
 
-GATHERED_PATHS = 32  # so few that their rows of U are still in the CPU cache when multiplied
+# Both layers work on pieces so small that they stay in the CPU cache from one pass to the next.
+CACHED_LOGITS, GATHERED_PATHS = 2**16, 128
+SAFE_LOGIT = 20  # exp of a row whose peak is within this of 0 is far from float32's limits
 
 
 def full_softmax(h: np.ndarray, U: np.ndarray, b: np.ndarray, targets: Targets) -> Output:
     """Equations 6 and 7."""
     rows, words, weights = targets
-    logits = h @ U.T
-    logits += b
-    logits -= logits.max(axis=1, keepdims=True)
-    picked = logits[rows, words]
-    exps = np.exp(logits, out=logits)
-    totals = exps @ np.ones_like(b)
-    log_p = picked - np.log(totals)[rows]
+    exps = h @ U.T
+    picked = exps[rows, words] + b[words]
+    shifts, totals = _exponentiate(exps, b)
+    log_p = picked - (shifts + np.log(totals))[rows]
 
     def backward() -> tuple[np.ndarray, Gradient, np.ndarray]:
-        # dlogits = weight * (softmax - one hot), summed over the targets of a row.
-        dlogits = exps
-        dlogits *= (np.bincount(rows, weights, len(h)) / totals).astype(h.dtype)[:, None]
-        np.subtract.at(dlogits, (rows, words), weights.astype(h.dtype))
-        return dlogits @ U, dlogits.T @ h, np.ones_like(totals) @ dlogits
+        # dlogits = weight * (softmax - one hot), summed over the targets of a row. Each row's
+        # `scale` is left out of that wide array, and goes onto the narrow ones beside it.
+        scale = (np.bincount(rows, weights, len(h)) / totals).astype(h.dtype)
+        one_hot = weights / np.where(scale, scale, 1)[rows]
+        np.subtract.at(exps, (rows, words), one_hot.astype(h.dtype))
+        return scale[:, None] * (exps @ U), exps.T @ (scale[:, None] * h), scale @ exps
 
     return log_p, backward
+
+
+def _exponentiate(products: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Turn `products` (R, K) into exp(products + b - shift). Returns each row's shift and sum."""
+    shifts, totals = np.zeros((2, len(products)), products.dtype)
+    ones, height = np.ones_like(b), max(1, CACHED_LOGITS // len(b))
+    for start in range(0, len(products), height):
+        piece = slice(start, start + height)
+        logits = products[piece]
+        logits += b
+        peaks = logits.max(axis=1)
+        if np.abs(peaks).max() > SAFE_LOGIT:
+            shifts[piece] = peaks
+            logits -= peaks[:, None]
+        totals[piece] = np.exp(logits, out=logits) @ ones
+    return shifts, totals
 
 
 def tree_softmax(
@@ -46,8 +62,8 @@ def tree_softmax(
 ) -> Output:
     """One logistic regression at each node on the path to the word."""
     rows, words, weights = targets
-    nodes, bits, on_path = tree.nodes[words], tree.bits[words], tree.on_path[words]  # (P, L)
-    logits = b[nodes]
+    nodes, bits, on_path = (table.take(words, axis=0) for table in tree.tables)  # (P, L)
+    logits = b.take(nodes)
     for start in range(0, len(words), GATHERED_PATHS):
         piece = slice(start, start + GATHERED_PATHS)
         logits[piece] += (U.take(nodes[piece], axis=0) @ h[rows[piece], :, None])[..., 0]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from npdocnade.core.allocator import recycle_large_arrays
 from npdocnade.core.learning.gradients import Params
 from npdocnade.core.learning.optimizers import sgd
 from npdocnade.core.ragged import Ragged
@@ -29,6 +30,7 @@ def adapt(model: LanguageModel, parent: Params, documents: Ragged, how: Adaptati
     It is plain SGD on gradients summed over a window. Nothing couples the documents (clipping or
     a mean over the batch would), so each gets what it would get alone. `parent` is only read.
     """
+    recycle_large_arrays()
     adapted = {name: np.repeat(parent[name][None], len(documents), 0) for name in how.unfrozen}
     with_words = reaches_below_classes(how.unfrozen)
     for _ in range(how.passes):

@@ -13,6 +13,7 @@ from npdocnade.core.learning.gradients import Grads, Params
 
 State = tuple[np.ndarray, ...]  # what a cell carries from one window to the next, each (B, width)
 Unfrozen = Collection[str]  # the parameters that want a gradient
+Backward = Callable[[np.ndarray, Unfrozen], Grads]  # from the gradient of a layer's output
 
 
 def multiply(x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
@@ -35,9 +36,7 @@ def bias_gradient(dy: np.ndarray, bias: np.ndarray) -> np.ndarray:
     return by_document if bias.ndim == 2 else by_document.sum(axis=0)
 
 
-def affine(
-    x: np.ndarray, params: Params, matrix: str, bias: str
-) -> tuple[np.ndarray, Callable[[np.ndarray, Unfrozen], Grads]]:
+def affine(x: np.ndarray, params: Params, matrix: str, bias: str) -> tuple[np.ndarray, Backward]:
     """y = matrix x + bias. The closure gives the gradients of those of the two that are unfrozen.
 
     dx is `multiply(dy, params[matrix].mT)`; callers work it out only when something below needs it.

@@ -17,7 +17,7 @@ import numpy as np
 from npdocnade.core.learning.gradients import Grads, Params, RowGradient
 from npdocnade.core.learning.layers import activate, sigmoid
 
-from .layers import State, Unfrozen, affine, bias_gradient, matrix_gradient, multiply
+from .layers import Backward, State, Unfrozen, affine, bias_gradient, matrix_gradient, multiply
 
 STATE_ARRAYS = 2
 GATE_BIASES = ("b_f", "b_i", "b_o", "b_g")
@@ -32,24 +32,37 @@ def shapes(n_words: int, n: int) -> dict[str, tuple[int, ...]]:
 
 def run(
     params: Params, words: np.ndarray, fresh: np.ndarray, state: State
-) -> tuple[np.ndarray, State, Callable[[np.ndarray, Unfrozen], Grads]]:
+) -> tuple[np.ndarray, State, Backward]:
     """Read `words` (T, B), forgetting the state where `fresh` (T, B). Returns h (T, B, n)."""
-    a, affine_backward = affine(params["U"][words], params, "W_l", "b_l")
-    x, sigmoid_backward = activate(a, "sigmoid")
-    # What the input gives the gates does not wait on the recurrence: one product serves all steps.
-    drive = multiply(x, params["W_x"])
-    drive += np.concatenate(np.broadcast_arrays(*(params[b] for b in GATE_BIASES)), axis=-1)
+    is_shared = all(params[bias].ndim == 1 for bias in ADAPTABLE)
+    drive, drive_backward = (_drive_by_word if is_shared else _drive)(params, words)
     h, h_before, state, recurrence_backward = _recurrence(drive, params["W_h"], fresh, state)
 
     def backward(dh: np.ndarray, unfrozen: Unfrozen) -> Grads:
         ddrive = recurrence_backward(dh)
+        grads = drive_backward(ddrive, unfrozen)
+        if "W_h" in unfrozen:
+            grads["W_h"] = matrix_gradient(ddrive, h_before, params["W_h"])
+        return grads
+
+    return h, state, backward
+
+
+def _drive(params: Params, words: np.ndarray) -> tuple[np.ndarray, Backward]:
+    """(T, B, 4 n) W_x x_t + b. It does not wait on the recurrence: one product serves all steps."""
+    a, affine_backward = affine(params["U"][words], params, "W_l", "b_l")
+    x, sigmoid_backward = activate(a, "sigmoid")
+    drive = multiply(x, params["W_x"])
+    drive += np.concatenate(np.broadcast_arrays(*(params[b] for b in GATE_BIASES)), axis=-1)
+
+    def backward(ddrive: np.ndarray, unfrozen: Unfrozen) -> Grads:
         grads: Grads = {}
-        for bias, dgate in zip(GATE_BIASES, np.split(ddrive, 4, axis=-1), strict=True):
+        over_steps = np.split(ddrive.sum(axis=0, keepdims=True), 4, axis=-1)
+        for bias, dgate in zip(GATE_BIASES, over_steps, strict=True):
             if bias in unfrozen:
                 grads[bias] = bias_gradient(dgate, params[bias])
-        for matrix, source in (("W_x", x), ("W_h", h_before)):
-            if matrix in unfrozen:
-                grads[matrix] = matrix_gradient(ddrive, source, params[matrix])
+        if "W_x" in unfrozen:
+            grads["W_x"] = matrix_gradient(ddrive, x, params["W_x"])
         if any(name in unfrozen for name in ("U", "W_l", "b_l")):
             da = sigmoid_backward(multiply(ddrive, params["W_x"].T))
             grads |= affine_backward(da, unfrozen)
@@ -58,7 +71,19 @@ def run(
             grads["U"] = RowGradient.of_lookup(words.ravel(), dlooked_up)
         return grads
 
-    return h, state, backward
+    return drive, backward
+
+
+def _drive_by_word(params: Params, words: np.ndarray) -> tuple[np.ndarray, Backward]:
+    """The same when all documents share the biases: a word that repeats is worked out once."""
+    distinct, where = np.unique(words.ravel(), return_inverse=True)
+    drive, drive_backward = _drive(params, distinct[:, None])
+
+    def backward(ddrive: np.ndarray, unfrozen: Unfrozen) -> Grads:
+        by_word = RowGradient.of_lookup(where, ddrive.reshape(words.size, -1)).values
+        return drive_backward(by_word[:, None], unfrozen)
+
+    return drive[where].reshape(*words.shape, -1), backward
 
 
 def _recurrence(

@@ -5,14 +5,12 @@ T steps, B documents, V words, n hidden units.
     s_t = sigmoid(U[w_t] + H s_{t-1} + b_h)        U (V, n), H (n, n), b_h (n,)
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from npdocnade.core.learning.gradients import Grads, Params, RowGradient
 from npdocnade.core.learning.layers import sigmoid
 
-from .layers import State, Unfrozen, bias_gradient, matrix_gradient, multiply
+from .layers import Backward, State, Unfrozen, bias_gradient, matrix_gradient, multiply
 
 STATE_ARRAYS = 1
 ADAPTABLE = ("H", "b_h")
@@ -25,7 +23,7 @@ def shapes(n_words: int, n: int) -> dict[str, tuple[int, ...]]:
 
 def run(
     params: Params, words: np.ndarray, fresh: np.ndarray, state: State
-) -> tuple[np.ndarray, State, Callable[[np.ndarray, Unfrozen], Grads]]:
+) -> tuple[np.ndarray, State, Backward]:
     """Read `words` (T, B), forgetting the state where `fresh` (T, B). Returns s (T, B, n).
 
     The backward pass stops at the first step: that is the truncation in truncated BPTT.

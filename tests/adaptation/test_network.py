@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from npdocnade import check_gradients
+from npdocnade.core.learning.gradients import dense
 from npdocnade.core.ragged import Ragged
 from npdv import lstm, outputs
 from npdv.adapt import Adaptation, adapt
@@ -110,6 +111,18 @@ def test_a_batch_equals_each_document_adapted_alone(cell, unfrozen, reset_at):
             assert_allclose(adapted[name][row], alone[name], atol=1e-10)
     for name, value in before.items():
         assert_array_equal(parent[name], value)
+
+
+def test_working_out_each_word_once_changes_nothing():
+    _, params = tiny_model("lstm", 0)
+    rng = np.random.default_rng(0)
+    words, ddrive = rng.integers(4, size=(5, 3)), rng.normal(size=(5, 3, 12))
+    plain, plain_backward = lstm._drive(params, words)
+    fast, fast_backward = lstm._drive_by_word(params, words)
+    assert_allclose(fast, plain)
+    grads = fast_backward(ddrive, params)
+    for name, gradient in plain_backward(ddrive, params).items():
+        assert_allclose(dense(grads[name], params[name]), dense(gradient, params[name]))
 
 
 def test_frozen_parameters_cost_no_gradient_work(monkeypatch):

@@ -87,7 +87,7 @@ def _row_step(
     over the next ten or so. Here the squares catch up on the `decay` they missed, and the row
     makes that whole move at once.
     """
-    recent = squares[rows]
+    recent = squares.take(rows, axis=0)
     recent *= decay
     recent += gradient * gradient
     squares[rows] = recent
@@ -95,7 +95,7 @@ def _row_step(
     change += epsilon
     np.divide(gradient, change, out=change)
     change *= size
-    weights[rows] -= change
+    weights[rows] = np.subtract(weights.take(rows, axis=0), change, out=change)
 
 
 OPTIMIZERS = {"adam": adam, "sgd": sgd}

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..allocator import recycle_large_arrays
 from ..errors import InputError
 from .gradients import Grads, Params, clip_norm
 from .optimizers import OPTIMIZERS
@@ -73,15 +74,15 @@ def train(state: TrainingState, task: Task, schedule: Schedule, seed: int) -> It
     Each epoch draws from its own stream of `seed`, so a run resumed from the state at the end of
     an epoch equals an unbroken one.
     """
+    recycle_large_arrays()
     optimizer = OPTIMIZERS[schedule.solver]
     patience = schedule.n_iter_no_change or np.inf
     while len(state.history) < schedule.max_iter and state.stale_epochs < patience:
         epoch = len(state.history) + 1
         losses: list[float] = []
         kept_up_to, kept_up_at = 0.0, state.step
-        for loss, grads, done in task.steps(
-            state.params, epoch, np.random.default_rng([seed, epoch])
-        ):
+        rng = np.random.default_rng([seed, epoch])
+        for loss, grads, done in task.steps(state.params, epoch, rng):
             _require_finite(loss, epoch, schedule)
             losses.append(loss)
             if schedule.clip:

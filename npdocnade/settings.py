@@ -36,9 +36,8 @@ class Settings(Schedule):
 
     order: str = "shuffled"
     objective: str = "auto"
-    opening_cuts: int = (
-        0  # if not 0, `auto` cuts for only this many epochs, then takes every position
-    )
+    # If not 0, `auto` cuts for only this many epochs, then takes every position.
+    opening_cuts: int = 0
     select_by: str = "perplexity"
     validation_fraction: float = 0.1
     batch_size: int = 0  # 0 follows the size of the corpus

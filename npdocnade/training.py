@@ -66,14 +66,26 @@ def make_task(network: Network, data: TrainingData, settings: Settings, seed: in
             documents = data.documents.take(batch)
             if settings.order == "shuffled":
                 documents = documents.shuffled(rng)
-            cuts = rng.integers(documents.lengths) if cutting else None
+            cuts, batch_weights = None, weights[batch] / len(batch)
+            if cutting:
+                cuts = rng.integers(documents.lengths)
+                batch_weights *= 1 if settings.as_published else taper(documents.lengths, cuts)
             loss, grads = network.loss_and_grads(
-                params, documents, weights[batch] / len(batch), cuts, settings.dropout, rng
+                params, documents, batch_weights, cuts, settings.dropout, rng
             )
             yield Step(loss, grads, (index + 1) / n_batches)
 
     validate = _validator(network, data, settings, seed) if len(data.held_out) else None
     return Task(steps, validate, settings.select_by, decayed=("W", "U"))
+
+
+def taper(lengths: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """(B,) a weight in proportion to the words left after each cut; 1 on average over the cuts.
+
+    The exact estimate lets one last word count as much as a whole document, and that noise slows
+    training. With this, every predicted word of a document counts the same wherever the cut falls.
+    """
+    return 2 * (lengths - cuts) / (lengths + 1)
 
 
 def _validator(

@@ -3,15 +3,18 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import log_softmax
 
-from npdocnade import check_gradients
+from npdocnade import check_gradients, outputs
 from npdocnade import network as network_module
+from npdocnade.contexts import Targets
 from npdocnade.core.learning.gradients import dense
 from npdocnade.core.ragged import Ragged
 from npdocnade.gradcheck import DOCUMENTS, N_WORDS, all_cases, tiny_network
 from npdocnade.network import VARIANTS, Network
 from npdocnade.prior import make_prior
 from npdocnade.scoring import document_losses, perplexity, word_losses
+from npdocnade.training import taper
 from npdocnade.tree import WordTree
 
 PAIRS = list(product(VARIANTS, ["full", "tree"]))
@@ -59,6 +62,32 @@ def test_long_documents_in_spans_give_the_same(softmax, max_rows, monkeypatch):
     assert_allclose(network.word_log_probs(params, documents), log_p)
     for name, value in params.items():
         assert_allclose(dense(span_grads[name], value), dense(grads[name], value), atol=1e-12)
+
+
+@pytest.mark.parametrize("offset", [0, 19, -19, 500, -500])
+@pytest.mark.parametrize("cached", [1, 14, 1000])
+def test_the_full_softmax_in_pieces_equals_the_plain_one(offset, cached, monkeypatch):
+    monkeypatch.setattr(outputs, "CACHED_LOGITS", cached)
+    rng = np.random.default_rng(0)
+    h, U, b = (rng.standard_normal(shape, np.float32) for shape in ((5, 3), (7, 3), 7))
+    U[:, 0], h[3, 0] = 1, offset  # this moves all of one row's logits
+    rows, words = np.array([0, 0, 0, 1, 3, 4]), np.array([2, 2, 5, 0, 6, 1])
+    weights = np.array([1, 2, 0.5, 0, 3, 1e-9])
+    log_p, backward = outputs.full_softmax(h, U, b, Targets(rows, words, weights))
+
+    plain = log_softmax(h.astype(np.float64) @ U.T + b, axis=1)
+    by_target = weights[:, None] * (np.exp(plain[rows]) - np.eye(7)[words])
+    dlogits = np.eye(5)[rows].T @ by_target
+    assert_allclose(log_p, plain[rows, words], atol=1e-4)
+    for ours, right in zip(backward(), (dlogits @ U, dlogits.T @ h, dlogits.sum(0)), strict=True):
+        assert ours.dtype == np.float32
+        assert_allclose(ours, right, rtol=1e-3, atol=1e-4)
+
+
+def test_the_taper_weighs_every_predicted_word_alike():
+    lengths, cuts = np.full(4, 4), np.arange(4)
+    assert_allclose(taper(lengths, cuts), [1.6, 1.2, 0.8, 0.4])
+    assert_allclose(taper(lengths, cuts) * lengths / (lengths - cuts), 1.6)
 
 
 def test_vectors_are_equations_10_to_12():

@@ -109,10 +109,8 @@ def main(data: Path) -> None:
     ]
     variants = []
     for variant, softmax in product(VARIANTS, ("full", "tree")):
-        result, limit = (
-            result_of(data, (trained, Spec("20NSshort", "default", variant, softmax))),
-            850 if VARIANTS[variant].deep else 800,
-        )
+        result = result_of(data, (trained, Spec("20NSshort", "default", variant, softmax)))
+        limit = 850 if VARIANTS[variant].deep else 800
         variants.append(
             [
                 variant,

@@ -8,33 +8,13 @@ import click
 import numpy as np
 
 from . import docnade_figures as paper
+from . import docnade_plan as plan
 from .corpora import AUTHORS, WORD2VEC
 from .docnade_jobs import Spec, classified, coherent, inspected, trained
 from .download import download
 from .harness import common_options, result_of, run_jobs, score, table, verdict, write_results
 
-OWN = ("Subjectivity", "Polarity", "Reuters8", "R21578", "R21578title", "20NS", "20NSsmall")
-USERS = ("AGnews", "RCV1V2")
-FAITHFUL = [
-    *((c, v) for c in AUTHORS[:2] for v in ("docnade", "idocnadee")),
-    ("TMNtitle", "docnade"),
-]
-IDEA_CORPORA, SEEDS = ("20NSshort", "TMNtitle"), (0, 1, 2)
-ACTIVATIONS = ("tanh", "sigmoid")
-WARM_EPOCHS = {"20NSshort": 30, "TREC6": 12, "TMNtitle": 8, "TMN": 4}
-# Converging all ten models on the larger corpora would take hours more.
-TABLE_CORPORA = {"default": AUTHORS, "perplexity": AUTHORS[:1]}
 NAMES = [f"{variant}, tree" if softmax == "tree" else variant for variant, softmax in paper.COLUMNS]
-IDEAS: dict[str, dict[str, Any]] = {
-    "DocNADE, every position": {},
-    "second direction": {"variant": "idocnade"},
-    "written order": {"order": "text"},
-    "written order, second direction": {"order": "text", "variant": "idocnade"},
-    "prior": {"variant": "docnadee"},
-    "prior, warm start": {"variant": "docnadee", "warm": True},
-    "depth": {"variant": "deepdne"},
-    "cut objective": {"objective": "cut"},
-}
 
 Get = Callable[..., dict[str, Any]]  # a job -> its result
 
@@ -49,25 +29,15 @@ def printed(figures: dict[str, tuple], corpus: str, column: int) -> float | None
     return figures[corpus][column] if column < len(figures[corpus]) else None
 
 
-def table_spec(corpus: str, preset: str, column: tuple[str, str], hidden: int = 200) -> Spec:
-    if preset != "perplexity":
-        return Spec(corpus, preset, *column, hidden)
-    spec = Spec(corpus, preset, *column, hidden, activation="tanh")
-    return spec if column == ("docnade", "full") else extension(spec)
-
-
-def extension(spec: Spec) -> Spec:
-    """As in the paper, it starts from DocNADE's W. To save time it gets only a few epochs more."""
-    return spec._replace(warm=True, objective="positions", epochs=WARM_EPOCHS[spec.corpus])
-
-
 def best_on_validation(get: Get, specs: list[Spec]) -> Spec:
     return min(specs, key=lambda spec: get(trained, spec)["validation_perplexity"])
 
 
 def plain_spec(get: Get, corpus: str) -> Spec:
     """DocNADE with the whole `perplexity` preset: its two candidates, run as separate jobs."""
-    return best_on_validation(get, [Spec(corpus, "perplexity", activation=g) for g in ACTIVATIONS])
+    return best_on_validation(
+        get, [Spec(corpus, "perplexity", activation=g) for g in plan.ACTIVATIONS]
+    )
 
 
 def tables_1_and_2(get: Get, hidden: int = 200) -> dict[str, str]:
@@ -81,15 +51,15 @@ def tables_1_and_2(get: Get, hidden: int = 200) -> dict[str, str]:
             [NAMES[i]]
             + [
                 beside(
-                    get(trained, table_spec(c, preset, column, hidden))[measure],
+                    get(trained, plan.table_spec(c, preset, column, hidden))[measure],
                     printed(figures, c, i) if hidden == 200 else None,
                 )
-                for c in TABLE_CORPORA[preset]
+                for c in plan.TABLE_CORPORA[preset]
             ]
             for i, column in enumerate(paper.COLUMNS)
         ]
         sections[f"Tables 1 and 2: {measure}, `{preset}` preset, {hidden} units"] = table(
-            ["Model", *TABLE_CORPORA[preset]], rows
+            ["Model", *plan.TABLE_CORPORA[preset]], rows
         )
     return sections
 
@@ -107,14 +77,18 @@ def targets(get: Get, has_word2vec: bool) -> dict[str, str]:
         ]
 
     def tried(corpus: str) -> dict[str, Spec]:
-        specs = {f"DocNADE, {g}": Spec(corpus, "perplexity", activation=g) for g in ACTIVATIONS}
-        wide = extension(plain_spec(get, corpus)._replace(variant="docnadee", prior="word2vec"))
+        specs = {
+            f"DocNADE, {g}": Spec(corpus, "perplexity", activation=g) for g in plan.ACTIVATIONS
+        }
+        wide = plan.extension(
+            plain_spec(get, corpus)._replace(variant="docnadee", prior="word2vec")
+        )
         return specs | ({"DocNADEe from the better, word2vec 300d": wide} if has_word2vec else {})
 
     def chosen(corpus: str) -> float:
         specs = list(tried(corpus).values())
-        if corpus in TABLE_CORPORA["perplexity"]:
-            specs += [table_spec(corpus, "perplexity", column) for column in paper.COLUMNS]
+        if corpus in plan.TABLE_CORPORA["perplexity"]:
+            specs += [plan.table_spec(corpus, "perplexity", column) for column in paper.COLUMNS]
         return get(trained, best_on_validation(get, specs))["perplexity"]
 
     plain = [get(trained, plain_spec(get, c))["perplexity"] for c in AUTHORS]
@@ -202,18 +176,11 @@ def tables_3_and_4(get: Get) -> dict[str, str]:
     }
 
 
-def faithful_specs(corpus: str, variant: str) -> list[Spec]:
-    return [
-        Spec(corpus, "paper-ppl", variant, warm=variant != "docnade"),
-        Spec(corpus, "paper-ir", variant),
-    ]
-
-
 def authors_presets(get: Get) -> dict[str, str]:
     rows = []
-    for corpus, variant in FAITHFUL:
+    for corpus, variant in plan.FAITHFUL:
         column = paper.COLUMNS.index((variant, "full"))
-        likely, precise = (get(trained, spec) for spec in faithful_specs(corpus, variant))
+        likely, precise = (get(trained, spec) for spec in plan.faithful_specs(corpus, variant))
         rows.append(
             [
                 corpus,
@@ -231,7 +198,7 @@ def authors_presets(get: Get) -> dict[str, str]:
 
 def own_preprocessing(get: Get, users: list[str]) -> dict[str, str]:
     rows = []
-    for corpus in (*OWN, *users):
+    for corpus in (*plan.OWN, *users):
         results = [
             get(trained, Spec(corpus, variant=variant)) for variant in ("docnade", "idocnadee")
         ]
@@ -240,7 +207,7 @@ def own_preprocessing(get: Get, users: list[str]) -> dict[str, str]:
             for r, i in zip(results, (2, 5), strict=True)
         ]
         rows.append([corpus, *precision, *(beside(r["perplexity"], None) for r in results)])
-    rows += [[corpus, "not run", "not run", "", ""] for corpus in USERS if corpus not in users]
+    rows += [[corpus, "not run", "not run", "", ""] for corpus in plan.USERS if corpus not in users]
     header = [
         "Corpus",
         *(
@@ -278,18 +245,12 @@ def own_preprocessing(get: Get, users: list[str]) -> dict[str, str]:
     }
 
 
-def idea_specs(corpus: str, change: dict[str, Any]) -> list[Spec]:
-    return [
-        Spec(corpus, objective="positions", texts=True, seed=s)._replace(**change) for s in SEEDS
-    ]
-
-
 def ideas(get: Get) -> dict[str, str]:
     rows = []
-    for name, change in IDEAS.items():
+    for name, change in plan.IDEAS.items():
         row = [name]
-        for corpus in IDEA_CORPORA:
-            results = [get(trained, spec) for spec in idea_specs(corpus, change)]
+        for corpus in plan.IDEA_CORPORA:
+            results = [get(trained, spec) for spec in plan.idea_specs(corpus, change)]
             likely, precise = (
                 np.array([r[key] for r in results]) for key in ("perplexity", "precision")
             )
@@ -298,31 +259,12 @@ def ideas(get: Get) -> dict[str, str]:
                 f"{score(precise.mean())} ± {score(precise.std(ddof=1))}",
             ]
         rows.append(row)
-    header = ["", *(f"{c} {m}" for c in IDEA_CORPORA for m in ("perplexity", "precision"))]
+    header = ["", *(f"{c} {m}" for c in plan.IDEA_CORPORA for m in ("perplexity", "precision"))]
     return {
         "What each idea is worth: `default` preset, mean ± s.d. of seeds 0 to 2": table(
             header, rows
         )
     }
-
-
-def training_specs(users: list[str], widths: tuple[int, ...]) -> list[Spec]:
-    """The models that the tables ask for, so that they can be trained side by side first."""
-    specs = [
-        table_spec(c, preset, column, hidden)
-        for hidden in widths
-        for column in paper.COLUMNS
-        for preset, corpora in TABLE_CORPORA.items()
-        for c in corpora
-    ]
-    specs += [Spec(c, "perplexity", activation=g) for c in AUTHORS for g in ACTIVATIONS]
-    specs += [spec for pair in FAITHFUL for spec in faithful_specs(*pair)]
-    specs += [
-        Spec(c, variant=variant) for c in (*OWN, *users) for variant in ("docnade", "idocnadee")
-    ]
-    return specs + [
-        spec for change in IDEAS.values() for c in IDEA_CORPORA for spec in idea_specs(c, change)
-    ]
 
 
 @click.command(help=__doc__)
@@ -336,8 +278,8 @@ def training_specs(users: list[str], widths: tuple[int, ...]) -> list[Spec]:
 def main(data: Path, n_jobs: int, fetch: bool, narrow: bool) -> None:
     if fetch:
         download(data)
-    users = [name for name in USERS if (data / name).is_dir()]
-    specs = training_specs(users, (200, 50) if narrow else (200,))
+    users = [name for name in plan.USERS if (data / name).is_dir()]
+    specs = plan.training_specs(users, (200, 50) if narrow else (200,))
     for warm in (False, True):  # a warm start needs its parent
         run_jobs(data, [(trained, spec) for spec in specs if spec.warm == warm], n_jobs)
 
@@ -356,6 +298,7 @@ def main(data: Path, n_jobs: int, fetch: bool, narrow: bool) -> None:
         if narrow
         else {"The supplement's 50 units": "Not run: see `--units-50`."}
     )
+    warm_epochs = ", ".join(map(str, plan.WARM_EPOCHS.values()))
     write_results(
         "docnade_paper",
         "The topic-model paper",
@@ -363,8 +306,7 @@ def main(data: Path, n_jobs: int, fetch: bool, narrow: bool) -> None:
         "words, the full softmax and GloVe 50d as the prior, unless a row says otherwise. "
         "In Tables 1 and 2 the `perplexity` preset is held to tanh. With that preset, DocNADE with "
         "the full softmax trains until it stops; the other models start from its W, as in the "
-        f"paper, and get at most {', '.join(map(str, WARM_EPOCHS.values()))} epochs on the four "
-        "corpora. "
+        f"paper, and get at most {warm_epochs} epochs on the four corpora. "
         "Precision is at the fraction 0.02. TREC6 is validated on rows held out of training.",
         sections,
         ("gensim",),

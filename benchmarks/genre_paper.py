@@ -9,14 +9,8 @@ import click
 import numpy as np
 
 from npdv import DocumentVectors
-from npdv.evaluation import (
-    Baselines,
-    Comparison,
-    block_names,
-    cross_validate,
-    parent_blocks,
-    parent_names,
-)
+from npdv.evaluation import Comparison, cross_validate
+from npdv.features import Baselines, block_names, parent_blocks, parent_names
 from npdv.genre import Block, paired_t_tests
 
 from . import corpora

@@ -27,12 +27,8 @@ from .harness import (
     write_results,
 )
 
-CORPORA, TOPIC_COUNTS, TOP_WORDS, SWEEPS = (
-    ("TMN", "TMNtitle", "20NS", "Reuters8"),
-    (20, 50),
-    10,
-    500,
-)
+CORPORA = ("TMN", "TMNtitle", "20NS", "Reuters8")
+TOPIC_COUNTS, TOP_WORDS, SWEEPS = (20, 50), 10, 500
 
 Found = tuple[Sequence[Sequence[int]], np.ndarray]  # each topic's top words; each document's topic
 
@@ -85,10 +81,8 @@ PEERS = {"tomotopy LDA": tomotopy_lda, "scikit-learn NMF": sklearn_nmf, "gensim 
 
 
 def topic_scores(data: Path, name: str, n_topics: int, method: str) -> dict[str, Any]:
-    splits, model = (
-        splits_of(data, name),
-        DocNADE.load(cache_path((topic_model, name), ".npz")).model_,
-    )
+    splits = splits_of(data, name)
+    model = DocNADE.load(cache_path((topic_model, name), ".npz")).model_
     n_words, train = model.network.n_words, model.encoder.encode(splits.train.texts).documents
     filled = np.flatnonzero(train.lengths)
     train = train.take(filled)

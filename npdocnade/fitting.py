@@ -85,14 +85,11 @@ def fit_model(
         candidates = candidates[:1]
     candidates = [suited_to(settings, n_words, lengths) for settings in candidates]
     first = candidates[0]
-    tree = (
-        WordTree.random(n_words, np.random.default_rng(seed)) if first.softmax == "tree" else None
-    )
-    E = (
-        make_prior(*word_vectors, first.hidden_layer_sizes[0], first.as_published)
-        if word_vectors
-        else None
-    )
+    tree = E = None
+    if first.softmax == "tree":
+        tree = WordTree.random(n_words, np.random.default_rng(seed))
+    if word_vectors:
+        E = make_prior(*word_vectors, first.hidden_layer_sizes[0], first.as_published)
     log.info(
         f"training {first.variant} with the {first.softmax} softmax, on "
         + ("one cut a document" if first.objective == "cut" else "every position")
@@ -117,14 +114,9 @@ def train_run(plan: Plan, settings: Settings) -> TopicModel:
     if plan.first_rows:
         words, rows = plan.first_rows
         state.params["W"][words] = rows
+    task = make_task(network, data, settings, seed)
     try:
-        run_training(
-            state,
-            make_task(network, data, settings, seed),
-            settings,
-            seed,
-            *plan.checkpoint(settings),
-        )
+        run_training(state, task, settings, seed, *plan.checkpoint(settings))
         model = plan.model(settings, state, interrupted=False)
         if len(data.held_out):  # every position now, where training may only have estimated it
             model.training["perplexity"] = perplexity(model.document_losses(data.held_out, seed))

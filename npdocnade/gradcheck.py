@@ -69,10 +69,8 @@ def as_printed(seed: int) -> Iterator[tuple[str, GradientCheck]]:
     assert tree is not None
     rows = []
     for words in (v, np.tile(v, 100)):
-        printed, right = (
-            printed_algorithm_1(words, params, tree),
-            algorithm_1(words, params, tree.tables),
-        )
+        printed = printed_algorithm_1(words, params, tree)
+        right = algorithm_1(words, params, tree.tables)
         error, note = abs(printed / right - 1), f"gives {printed:.6g}, the equations {right:.6g}"
         rows.append(ParameterCheck(f"log p(v), {len(words)} words", error, error < 1e-6, note))
     yield "algorithm 1 as printed", GradientCheck(tuple(rows))

@@ -133,11 +133,8 @@ class TopicModel:
         """The inverse of `to_file`, with every array checked."""
         check(saved.header["settings"], RULES)
         settings = saved.settings(Settings)
-        K, hidden, variant = (
-            len(encoder.words),
-            settings.hidden_layer_sizes,
-            VARIANTS[settings.variant],
-        )
+        K, hidden = len(encoder.words), settings.hidden_layer_sizes
+        variant = VARIANTS[settings.variant]
         tree = None
         if settings.softmax == "tree":
             leaves = saved.array("leaves", K, dtype=np.int64)
@@ -145,15 +142,8 @@ class TopicModel:
                 raise ValueError("leaves is not a permutation")
             tree = WordTree.from_leaves(leaves)
         E = saved.array("E", K, hidden[0]) if variant.prior else None
-        network = Network(
-            K,
-            hidden,
-            variant.directions,
-            settings.activation,
-            tree,
-            E,
-            float(settings.prior_weight),
-        )
+        lam = float(settings.prior_weight)
+        network = Network(K, hidden, variant.directions, settings.activation, tree, E, lam)
         params = {name: saved.array(name, *shape) for name, shape in network.shapes.items()}
         model = cls(settings, int(saved.header["seed"]), encoder, network, params, saved.training())
         model.mean = saved.array("mean", model.width)

@@ -127,19 +127,15 @@ class ParentModel:
         """The inverse of `to_file`, with every array checked."""
         settings = saved.settings(Settings)
         settings = revised(settings, asdict(settings))
-        paths, of_word = (
-            saved.header["paths"],
-            saved.array("classes", len(encoder.words), dtype=np.int64),
-        )
+        paths = saved.header["paths"]
+        of_word = saved.array("classes", len(encoder.words), dtype=np.int64)
         classes = WordClasses.from_paths([paths[index] for index in of_word.tolist()])
         if not np.array_equal(classes.of_word, of_word):
             raise ValueError("the classes do not match their paths")
         network = LanguageModel(settings.cell, settings.hidden_size, classes)
         params = {name: saved.array(name, *shape) for name, shape in network.shapes.items()}
-        seed, counts = (
-            int(saved.header["seed"]),
-            saved.array("word_counts", len(of_word), dtype=np.int64),
-        )
+        seed = int(saved.header["seed"])
+        counts = saved.array("word_counts", len(of_word), dtype=np.int64)
         projection = None
         if REDUCED in settings.parts or "projection.mean" in saved.arrays:
             C, n = network.shapes["K"]

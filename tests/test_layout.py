@@ -13,7 +13,7 @@ SOURCES = sorted(
 # A module that is not named here is maths.
 LEVELS = {
     "core": 0,
-    **dict.fromkeys(["model", "fitting", "inputs", "inspection", "pathsfile"], 2),
+    **dict.fromkeys(["model", "fitting", "inputs", "inspection", "pathsfile", "features"], 2),
     **dict.fromkeys(["estimator", "evaluation", "plots", "__init__"], 3),
     "report": 4,
     **dict.fromkeys(["cli", "__main__"], 5),

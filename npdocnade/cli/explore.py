@@ -58,9 +58,8 @@ def topics(
             [{key: row[key] for key in ("topic", "size", "coherence", "words")} for row in rows]
         )
     if corpus:
-        for row, typical in zip(
-            rows, _typical(estimator.model_, corpora, corpus, n_examples), strict=True
-        ):
+        by_topic = _typical(estimator.model_, corpora, corpus, n_examples)
+        for row, typical in zip(rows, by_topic, strict=True):
             row["documents"] = [
                 {"score": score, "id": d.id, "text": d.text} for score, d in typical.found
             ]
@@ -104,9 +103,8 @@ def assign(corpus: str, model_path: str, output: str, all_weights: bool, corpora
     extra = [f"topic_{topic}" for topic in range(len(names))] if all_weights else []
 
     def rows() -> Iterator[list[Any]]:
-        for documents, encoded in corpora.blocks(
-            corpus, model.encoder, "known_words is 0 and the topic is blank"
-        ):
+        fate = "known_words is 0 and the topic is blank"
+        for documents, encoded in corpora.blocks(corpus, model.encoder, fate):
             all_rows = model.topic_weights(encoded.documents)
             for document, known, weights in zip(
                 documents, encoded.known.tolist(), all_rows, strict=True
@@ -118,11 +116,8 @@ def assign(corpus: str, model_path: str, output: str, all_weights: bool, corpora
                 about = (name, LABEL_SEPARATOR.join(document.labels), document.text)
                 yield [document.id, topic, weight, known, *about, *weights[: len(extra)].tolist()]
 
-    write_csv(
-        output,
-        ["id", "topic", "weight", "known_words", "topic_words", "label", "text", *extra],
-        rows(),
-    )
+    columns = ["id", "topic", "weight", "known_words", "topic_words", "label", "text", *extra]
+    write_csv(output, columns, rows())
     log.info(f"wrote {output}")
 
 

@@ -148,10 +148,7 @@ def _flat(row: dict[str, Any]) -> dict[str, Any]:
 def info(model_path: str, as_json: bool) -> None:
     """Show a model's size and settings, and how its training went."""
     model = npdocnade.DocNADE.load(model_path).model_
-    print_fields(
-        describe_model(model, "npdocnade") | {"topics": len(model.topics)},
-        as_json,
-    )
+    print_fields(describe_model(model, "npdocnade") | {"topics": len(model.topics)}, as_json)
 
 
 @click.command(cls=Command, example="npdocnade gradcheck --only idocnadee/tree")

@@ -41,14 +41,12 @@ def classes(model_path: str, output: str | None, n_words: int, as_json: bool) ->
     """Show the word classes, or write them in the usual paths format."""
     rows = npdv.DocumentVectors.load(model_path).word_classes()
     if output:
-        write_paths(
-            output,
-            (
-                (row["path"], *pair)
-                for row in rows
-                for pair in zip(row["words"], row["counts"], strict=True)
-            ),
+        entries = (
+            (row["path"], word, count)
+            for row in rows
+            for word, count in zip(row["words"], row["counts"], strict=True)
         )
+        write_paths(output, entries)
         log.info(f"wrote {output}")
     if as_json:
         print_json(rows)
@@ -65,6 +63,7 @@ def classes(model_path: str, output: str | None, n_words: int, as_json: bool) ->
 @click.argument("corpus")
 @options.model()
 @options.output("The page to write (.html).")
+@vector_options
 @options.seed
 @options.jobs
 @reads_corpora
@@ -76,19 +75,13 @@ def report(
     n_jobs: int | None,
     scheduler: str | None,
     corpora: Corpora,
+    **given: Any,
 ) -> None:
     """Write one HTML page, which opens offline: a map, nearest documents, and confused labels."""
     from ..report import write_report
 
-    model = npdv.DocumentVectors.load(model_path).model_
+    model = load_estimator(model_path, given).model_
+    execution = Execution(n_jobs, scheduler).checked()
     documents, encoded = corpora.whole(corpus, model.encoder)
-    write_report(
-        output,
-        model,
-        documents,
-        encoded,
-        Path(corpus).name,
-        seed,
-        Execution(n_jobs, scheduler).checked(),
-    )
+    write_report(output, model, documents, encoded, Path(corpus).name, seed, execution)
     log.info(f"wrote {output}")

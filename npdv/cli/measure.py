@@ -100,6 +100,7 @@ def evaluate(
 ) -> None:
     """Compare features by the weighted F1 of predicting CORPUS's labels, in cross-validation."""
     from .. import evaluation, genre
+    from ..features import check_features
 
     if given.pop("validation") or (retrain and model_path):
         raise InputError(
@@ -111,14 +112,12 @@ def evaluate(
     settings = estimator.model_.settings if model_path else from_preset(estimator.get_params())
     own = "-".join(settings.parts)
     features = tuple(dict.fromkeys(features or ("sublinear10000", own, f"{own}+sublinear10000")))
-    evaluation.check_features(features, settings, estimator.get_params())
+    check_features(features, settings, estimator.get_params())
     documents = list(corpora.documents(corpus, estimator.model_.encoder if model_path else None))
     documents, genres = _with_genres(documents, merge)
     genre.make_folds(genres, n_folds, repeats, seed)  # so that too few labels fail before training
-    texts, execution = (
-        list(corpora.contents(corpus, documents)),
-        Execution(n_jobs, scheduler).checked(),
-    )
+    texts = list(corpora.contents(corpus, documents))
+    execution = Execution(n_jobs, scheduler).checked()
     comparison = evaluation.prepare(
         estimator, texts, genres, features, retrain, pvdm_grid, seed, execution
     )

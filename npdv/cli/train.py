@@ -54,10 +54,8 @@ def train(
         given["validation_fraction"] = HELD_OUT
     estimator, checkpoints = new_estimator(given, corpora, seed), open_checkpoints(output, resume)
     estimator.set_params(checkpoint_dir=checkpoints.folder)
-    X, X_val = (
-        corpora.contents(corpus, corpora.documents(corpus)),
-        validation_texts(corpora, validation),
-    )
+    X = corpora.contents(corpus, corpora.documents(corpus))
+    X_val = validation_texts(corpora, validation)
     fit_and_save(estimator, lambda: estimator.fit(X, X_val=X_val), output)
     checkpoints.clear()
     print_validation(estimator.model_, as_json)
@@ -102,26 +100,15 @@ def vectorize(
         documents = corpora.documents(corpus, estimator.model_.encoder)
     else:
         X_val = validation_texts(corpora, given.pop("validation"))
-        estimator, checkpoints = (
-            new_estimator(given, corpora, seed),
-            open_checkpoints(output, resume),
-        )
+        estimator = new_estimator(given, corpora, seed)
+        checkpoints = open_checkpoints(output, resume)
         estimator.set_params(checkpoint_dir=checkpoints.folder)
         documents = corpora.rereadable(corpus)
-        fit_and_save(
-            estimator,
-            lambda: estimator.fit(corpora.contents(corpus, documents), X_val=X_val),
-            save_model,
-        )
+        X = corpora.contents(corpus, documents)
+        fit_and_save(estimator, lambda: estimator.fit(X, X_val=X_val), save_model)
     log.info("adapting the parent to each document")
-    vectors.write(
-        output,
-        estimator.model_,
-        corpora,
-        corpus,
-        documents,
-        execution._replace(checkpoints=checkpoints),
-    )
+    execution = execution._replace(checkpoints=checkpoints)
+    vectors.write(output, estimator.model_, corpora, corpus, documents, execution)
     checkpoints.clear()
 
 

@@ -7,6 +7,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from npdocnade.core.measures.classification import predict
 from npdocnade.core.ragged import Ragged
 from npdv import DocumentVectors, baselines, evaluation
+from npdv.features import Baselines
 from npdv.genre import Block, in_span, paired_t_tests, scaled, summarize
 from npdv.wordclasses import WordClasses
 from tests.samples import SMALL_LM
@@ -89,5 +90,5 @@ def test_the_pv_dm_grid(language_model, texts, labels, monkeypatch):
         "PV_DM_GRID",
         {"window": (5,), "min_count": (0, 20), "negative": (0,), "sample": (0,)},
     )
-    others = evaluation.Baselines(texts * 4, language_model.model_.encoder.tokenizer)
+    others = Baselines(texts * 4, language_model.model_.encoder.tokenizer)
     assert others.best_pv_dm(np.array(labels * 4), 0)["min_count"] == 0  # 20 leaves only stop words

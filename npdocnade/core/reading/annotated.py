@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 from xml.etree import ElementTree
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.reading import limits
-from npdocnade.core.reading.documents import Document
-from npdocnade.core.reading.streams import look_ahead
+from ..errors import InputError
+from . import limits
+from .documents import Document
+from .streams import look_ahead
 
 log = logging.getLogger(__name__)
 

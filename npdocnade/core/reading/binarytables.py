@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import IO, Any
 
-from npdocnade.core.errors import InputError, require
-from npdocnade.core.reading import limits
-from npdocnade.core.reading.columns import list_names
-from npdocnade.core.reading.records import as_cell
-from npdocnade.core.reading.tables import Row
+from ..errors import InputError, require
+from . import limits
+from .columns import list_names
+from .records import as_cell
+from .tables import Row
 
 log = logging.getLogger(__name__)
 

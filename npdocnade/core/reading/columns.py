@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.reading.documents import ReadOptions
+from ..errors import InputError
+from .documents import ReadOptions
 
 TEXT_NAMES = (
     *("text", "texts", "body", "content", "contents", "document", "documents", "doc", "review"),
@@ -156,8 +156,7 @@ def _label_column(free: dict[int, str], values: list[list[str]], has_header: boo
         if not cells or max(map(len, cells)) > LONGEST_NAME or name.endswith((" id", "date")):
             continue
         # In a tiny table nothing repeats, but without a header `word,text` is a label and a text.
-        if (not has_header and not any(" " in cell for cell in cells)) or 1 < len(
-            set(cells)
-        ) <= len(cells) / 2:
+        is_one_word = not has_header and not any(" " in cell for cell in cells)
+        if is_one_word or 1 < len(set(cells)) <= len(cells) / 2:
             return column
     return None

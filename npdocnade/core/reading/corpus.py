@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.reading.annotated import without_tags
-from npdocnade.core.reading.decoding import Decoder
-from npdocnade.core.reading.documents import Document, ReadOptions
-from npdocnade.core.reading.folders import folder_documents
-from npdocnade.core.reading.formats import file_documents
-from npdocnade.core.reading.streams import display_name, open_source
-from npdocnade.core.reading.trees import is_tree
+from ..errors import InputError
+from .annotated import without_tags
+from .decoding import Decoder
+from .documents import Document, ReadOptions
+from .folders import folder_documents
+from .formats import file_documents
+from .streams import display_name, open_source
+from .trees import is_tree
 
 __all__ = ["Document", "ReadOptions", "read_documents"]
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.reading import limits
+from ..errors import InputError
+from . import limits
 
 log = logging.getLogger(__name__)
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.reading import limits
-from npdocnade.core.reading.documents import ReadOptions
-from npdocnade.core.reading.headers import filled, find_named_header, usual_width
-from npdocnade.core.reading.streams import look_ahead
-from npdocnade.core.reading.tables import Row, Table, split_header
+from ..errors import InputError
+from . import limits
+from .documents import ReadOptions
+from .headers import filled, find_named_header, usual_width
+from .streams import look_ahead
+from .tables import Row, Table, split_header
 
 log = logging.getLogger(__name__)
 

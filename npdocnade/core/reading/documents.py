@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from npdocnade.core.errors import InputError
+from ..errors import InputError
 
 FORMATS = ("csv", "tsv", "json", "jsonl", "lines", "xlsx", "parquet")
 

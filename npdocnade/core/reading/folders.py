@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from npdocnade.core.reading import limits
-from npdocnade.core.reading.annotated import xml_text
-from npdocnade.core.reading.decoding import Decoder
-from npdocnade.core.reading.documents import Document, ReadOptions
-from npdocnade.core.reading.formats import TABLE_SUFFIXES, file_documents, suffix_of
-from npdocnade.core.reading.streams import unpack
-from npdocnade.core.reading.trees import Tree, is_hidden, open_tree
+from . import limits
+from .annotated import xml_text
+from .decoding import Decoder
+from .documents import Document, ReadOptions
+from .formats import TABLE_SUFFIXES, file_documents, suffix_of
+from .streams import unpack
+from .trees import Tree, is_hidden, open_tree
 
 log = logging.getLogger(__name__)
 

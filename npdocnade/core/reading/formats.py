@@ -8,23 +8,23 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import IO
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.reading.annotated import xml_text
-from npdocnade.core.reading.binarytables import parquet_records, sheet_rows
-from npdocnade.core.reading.columns import is_known_name
-from npdocnade.core.reading.decoding import Decoder, whole_lines
-from npdocnade.core.reading.delimited import (
+from ..errors import InputError
+from .annotated import xml_text
+from .binarytables import parquet_records, sheet_rows
+from .columns import is_known_name
+from .decoding import Decoder, whole_lines
+from .delimited import (
     EXCEL_HINT,
     find_delimiter,
     read_delimited,
     split_sample,
 )
-from npdocnade.core.reading.documents import Document, ReadOptions
-from npdocnade.core.reading.headers import find_named_header, usual_width
-from npdocnade.core.reading.jsonfiles import is_json, json_records, jsonl_records
-from npdocnade.core.reading.records import record_table
-from npdocnade.core.reading.streams import look_ahead, unpack
-from npdocnade.core.reading.tables import note_blanks, split_header, table_documents
+from .documents import Document, ReadOptions
+from .headers import find_named_header, usual_width
+from .jsonfiles import is_json, json_records, jsonl_records
+from .records import record_table
+from .streams import look_ahead, unpack
+from .tables import note_blanks, split_header, table_documents
 
 log = logging.getLogger(__name__)
 

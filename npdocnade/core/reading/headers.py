@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import median
 
-from npdocnade.core.reading.columns import CODE, LONGEST_NAME, NUMBER, is_known_name
+from .columns import CODE, LONGEST_NAME, NUMBER, is_known_name
 
 MAX_TITLE_ROWS = 20
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.reading import limits
-from npdocnade.core.reading.columns import TEXT_NAMES, find_named, is_known_name
-from npdocnade.core.reading.records import BLANK, too_deep
+from ..errors import InputError
+from . import limits
+from .columns import TEXT_NAMES, find_named, is_known_name
+from .records import BLANK, too_deep
 
 # Numbers stay as typed, so that a long id loses no digits.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)

@@ -1,6 +1,6 @@
 """How much input is too much. Every limit is far above real use; docs/input.md lists them."""
 
-from npdocnade.core.errors import InputError
+from ..errors import InputError
 
 MAX_DOCUMENT_SIZE = 100_000_000  # characters in a line, cell or JSON value; bytes in a file
 MAX_JSON_DEPTH = 100

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.reading import limits
-from npdocnade.core.reading.tables import Items, Table
+from ..errors import InputError
+from . import limits
+from .tables import Items, Table
 
 BLANK: Any = object()  # stands for a blank line among the records
 

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import IO, Any, TypeVar
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.reading import limits
+from ..errors import InputError
+from . import limits
 
 T = TypeVar("T")
 HEAD_SIZE = 8192

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.reading.columns import (
+from ..errors import InputError
+from .columns import (
     LABEL_NAMES,
     PANDAS_INDEX,
     Columns,
@@ -15,9 +15,9 @@ from npdocnade.core.reading.columns import (
     is_known_name,
     list_names,
 )
-from npdocnade.core.reading.documents import Document, ReadOptions
-from npdocnade.core.reading.headers import filled, find_header, usual_width
-from npdocnade.core.reading.streams import look_ahead
+from .documents import Document, ReadOptions
+from .headers import filled, find_header, usual_width
+from .streams import look_ahead
 
 log = logging.getLogger(__name__)
 

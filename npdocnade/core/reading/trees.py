@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
-from npdocnade.core.errors import InputError
-from npdocnade.core.reading import limits
-from npdocnade.core.reading.streams import read_faults
+from ..errors import InputError
+from . import limits
+from .streams import read_faults
 
 TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 TAR_BATCH_SIZE = 64_000_000  # bytes held at once to put the files of a tar in order

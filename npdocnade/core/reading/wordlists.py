@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from npdocnade.core.reading.decoding import Decoder, whole_lines
-from npdocnade.core.reading.streams import display_name, open_source, unpack
+from .decoding import Decoder, whole_lines
+from .streams import display_name, open_source, unpack
 
 
 def numbered_lines(path: str | Path) -> Iterator[tuple[int, str]]:

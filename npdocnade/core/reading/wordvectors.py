@@ -18,10 +18,10 @@ from typing import IO
 
 import numpy as np
 
-from npdocnade.core.errors import InputError, require
-from npdocnade.core.reading import limits
-from npdocnade.core.reading.decoding import Decoder, whole_lines
-from npdocnade.core.reading.streams import look_ahead, open_source, unpack
+from ..errors import InputError, require
+from . import limits
+from .decoding import Decoder, whole_lines
+from .streams import look_ahead, open_source, unpack
 
 log = logging.getLogger(__name__)
 

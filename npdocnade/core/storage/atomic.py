@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from npdocnade.core.errors import InputError
+from ..errors import InputError
 
 
 def check_writable(path: str | Path, *inputs: str | Path | None) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from npdocnade.core.storage.atomic import atomic_write
+from .atomic import atomic_write
 
 FORMULA_START = re.compile(r"\s*[-=+@]|\t")
 PLAIN_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")

@@ -12,14 +12,14 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from npdocnade.core.errors import InputError, require
-from npdocnade.core.reading.binarytables import library_faults
-from npdocnade.core.reading.delimited import allow_long_cells
-from npdocnade.core.reading.documents import Document
-from npdocnade.core.reading.streams import read_faults
-from npdocnade.core.reading.wordvectors import as_vector, read_entries
-from npdocnade.core.storage.atomic import atomic_write, write_faults
-from npdocnade.core.storage.tables import write_csv
+from ..errors import InputError, require
+from ..reading.binarytables import library_faults
+from ..reading.delimited import allow_long_cells
+from ..reading.documents import Document
+from ..reading.streams import read_faults
+from ..reading.wordvectors import as_vector, read_entries
+from .atomic import atomic_write, write_faults
+from .tables import write_csv
 
 LABEL_SEPARATOR = "|"
 VECTOR_COLUMN = re.compile(r"v\d+")

@@ -68,14 +68,23 @@ class Corpora:
         return documents, encoded
 
     def blocks(
-        self, source: str, encoder: Encoder, fate: str, most: int = BLOCK_DOCUMENTS
+        self,
+        source: str,
+        encoder: Encoder,
+        fate: str,
+        documents: Iterable[Document] | None = None,
+        most: int = BLOCK_DOCUMENTS,
     ) -> Iterator[tuple[list[Document], Encoded]]:
-        """The same, at `most` so many at a time. `fate` is that of those with no known word."""
+        """The same, at `most` so many at a time. `fate` is that of those with no known word.
+
+        `documents` are those of `source`, if they are at hand already.
+        """
         n_empty = 0
-        for documents in in_blocks(self.documents(source, encoder), most):
-            encoded = self.encode(source, documents, encoder)
+        documents = self.documents(source, encoder) if documents is None else documents
+        for block in in_blocks(documents, most):
+            encoded = self.encode(source, block, encoder)
             n_empty += int((encoded.known == 0).sum())
-            yield documents, encoded
+            yield block, encoded
         note_empty(n_empty, fate)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from npdocnade.core.reading.documents import FORMATS, ReadOptions
+from ..reading.documents import FORMATS, ReadOptions
 
 FLAGS = [
     click.option(

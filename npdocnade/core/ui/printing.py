@@ -28,13 +28,9 @@ def excerpt(text: str, width: int = TEXT_WIDTH) -> str:
 def cell(value: Any) -> str:
     """`value` as short text on one line."""
     if isinstance(value, float):
-        return (
-            f"{value:.1f}"
-            if abs(value) >= 10
-            else f"{value:.3f}"
-            if abs(value) >= 0.01
-            else f"{value:.2g}"
-        )
+        if abs(value) >= 10:
+            return f"{value:.1f}"
+        return f"{value:.3f}" if abs(value) >= 0.01 else f"{value:.2g}"
     if isinstance(value, list | tuple):
         return " ".join(map(cell, value))
     return "-" if value is None else excerpt(str(value))

@@ -14,7 +14,6 @@ from ..parallel import Execution
 from ..ragged import Ragged
 from ..reading.corpus import Document
 from ..storage.vectorfiles import VectorBlock, read_vectors, write_vectors
-from ..text.encoder import note_empty
 from . import options
 from .corpora import BLOCK_DOCUMENTS, Corpora, in_blocks, reads_corpora
 from .printing import print_rows
@@ -41,13 +40,11 @@ def vector_blocks(
     model: Any, corpora: Corpora, source: str, documents: Iterable[Document], execution: Execution
 ) -> Iterator[VectorBlock]:
     """The vectors of `documents`, a block of bounded size at a time."""
-    n_empty = 0
+    most = min(BLOCK_DOCUMENTS, BLOCK_ENTRIES // model.width + 1)
+    fate = "known_words is 0 and the vector is zero"
     with model.vectorizer(execution) as vectors_of:
-        for block in in_blocks(documents, min(BLOCK_DOCUMENTS, BLOCK_ENTRIES // model.width + 1)):
-            encoded = corpora.encode(source, block, model.encoder)
+        for block, encoded in corpora.blocks(source, model.encoder, fate, documents, most):
             yield VectorBlock(block, encoded.known, vectors_of(encoded.documents))
-            n_empty += int((encoded.known == 0).sum())
-    note_empty(n_empty, "known_words is 0 and the vector is zero")
 
 
 def write(

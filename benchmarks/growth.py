@@ -29,10 +29,8 @@ def write_corpus(path: Path, lengths: Sequence[int], n_words: int) -> Path:
 def topic_commands(folder: Path, n_documents: int) -> dict[str, Any]:
     """The same two epochs at both sizes, so that only the corpus differs."""
     with tempfile.TemporaryDirectory() as scratch:
-        corpus, model = (
-            write_corpus(Path(scratch, "c.txt"), [12] * n_documents, 5000),
-            f"{scratch}/m.npz",
-        )
+        corpus = write_corpus(Path(scratch, "c.txt"), [12] * n_documents, 5000)
+        model = f"{scratch}/m.npz"
         return {
             "`npdocnade train`, 2 epochs": run_command(
                 "npdocnade", "train", corpus, "-o", model, "--epochs", 2
@@ -45,10 +43,8 @@ def topic_commands(folder: Path, n_documents: int) -> dict[str, Any]:
 
 def language_commands(folder: Path, n_documents: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as scratch:
-        corpus, model = (
-            write_corpus(Path(scratch, "c.txt"), [12] * n_documents, 2000),
-            f"{scratch}/m.npz",
-        )
+        corpus = write_corpus(Path(scratch, "c.txt"), [12] * n_documents, 2000)
+        model = f"{scratch}/m.npz"
         return {
             "`npdv train`": run_command("npdv", "train", corpus, "-o", model),
             "`npdv vectorize`": run_command(

@@ -22,6 +22,8 @@ from npdocnade.core.ui.options import together
 HERE = Path(__file__).parent
 CACHE, RESULTS = HERE / "cache", HERE / "results"
 
+ROUNDS = 3
+
 _MEASURE = (
     "import resource, subprocess, sys; subprocess.check_call(sys.argv[1:]); "
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
@@ -109,7 +111,7 @@ def write_results(
 
 def median_seconds(*programs: Callable[[], Any]) -> list[float]:
     """Each program's median time of three. They take turns, so that drift falls on all alike."""
-    rounds = [[timed(program)[1] for program in programs] for _ in range(3)]
+    rounds = [[timed(program)[1] for program in programs] for _ in range(ROUNDS)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
@@ -117,14 +119,7 @@ def run_command(*arguments: Any) -> tuple[float, float]:
     """Run `npdocnade ...` or `npdv ...`. Returns its seconds, and its peak memory in MB."""
     started = time.perf_counter()
     # A child's peak starts at its parent's size, so a small process in between measures it.
-    command = [
-        sys.executable,
-        "-c",
-        _MEASURE,
-        sys.executable,
-        "-m",
-        *map(str, arguments),
-        "--quiet",
-    ]
+    program = [sys.executable, "-m", *map(str, arguments), "--quiet"]
+    command = [sys.executable, "-c", _MEASURE, *program]
     peak = int(subprocess.check_output(command).split()[-1])
     return time.perf_counter() - started, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)

@@ -1,9 +1,9 @@
 """The topic models' races. Each gives rows of (work, peer, our seconds, theirs, target ratio)."""
 
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,16 +23,17 @@ from npdocnade.core.text.tokens import Tokenizer, english_stop_words
 from npdocnade.core.text.vocabulary import Limits
 from npdocnade.network import Network
 from npdocnade.scoring import document_losses, perplexity
-from npdocnade.settings import Settings
+from npdocnade.settings import Settings, suited_to
 from npdocnade.training import TrainingData, initial_params, make_task
 from npdocnade.tree import WordTree
 
 from . import corpora
-from .harness import median_seconds, run_command, score
+from .harness import ROUNDS, median_seconds, run_command, score, timed
 from .topics import train_tomotopy
 from .torch_peers import TorchDocNADE
 
-HIDDEN = 200
+HIDDEN, N_WORDS = 200, 2000
+BATCH_SIZES = (100, 256)  # the paper's, and our default on TMN
 # The plain training step that both sides take: the paper's batches, Adam, nothing else.
 PLAIN = Settings(
     objective="positions", batch_size=100, max_iter=1, dropout=0, weight_decay=0, average=0
@@ -85,11 +86,31 @@ def torch_training(
     return model, steps()
 
 
-def epoch_timers(documents: Ragged, network: Network) -> list[Callable[[], Any]]:
-    return [
-        lambda: list(our_training(documents, network, PLAIN)[1]),
-        lambda: list(torch_training(documents, network.n_words, PLAIN)[1]),
-    ]
+def epoch_timers(documents: Ragged, network: Network, batch_size: int) -> list[Callable[[], Any]]:
+    """Ours and PyTorch's. Both are set up beforehand, and each call runs one more epoch."""
+    settings = replace(PLAIN, batch_size=batch_size, max_iter=ROUNDS)
+    n_steps = -(-len(documents) // batch_size)
+    runs = (
+        our_training(documents, network, settings)[1],
+        torch_training(documents, network.n_words, settings)[1],
+    )
+    return [lambda run=run: [next(run) for _ in range(n_steps)] for run in runs]
+
+
+def bare_products(documents: Ragged, batch_size: int) -> Callable[[], None]:
+    """The full softmax's products for an epoch, a row a token, and nothing else."""
+    n_steps, rng = -(-len(documents) // batch_size), np.random.default_rng(0)
+    heights = (len(documents.words) // n_steps, N_WORDS)
+    h, U = (rng.standard_normal((height, HIDDEN), np.float32) for height in heights)
+    logits, dh, dU = h @ U.T, h.copy(), U.copy()
+
+    def products() -> None:
+        for _ in range(n_steps):
+            np.matmul(h, U.T, out=logits)
+            np.matmul(logits, U, out=dh)
+            np.matmul(logits.T, h, out=dU)
+
+    return products
 
 
 def check_against_torch(documents: Ragged, network: Network) -> None:
@@ -104,118 +125,75 @@ def check_against_torch(documents: Ragged, network: Network) -> None:
 
 
 def full_softmax(data: Path) -> dict[str, Any]:
-    documents, network = tmn(data).take(np.arange(10_000)), Network(2000, (HIDDEN,))
+    documents, network = tmn(data).take(np.arange(10_000)), Network(N_WORDS, (HIDDEN,))
     check_against_torch(documents, network)
-    n_steps = len(documents) // PLAIN.batch_size
-    h, U = (np.ones((n, HIDDEN), np.float32) for n in (len(documents.words) // n_steps, 2000))
-    logits, dh, dU = h @ U.T, h.copy(), U.copy()
-
-    def products() -> None:
-        for _ in range(n_steps):
-            (
-                np.matmul(h, U.T, out=logits),
-                np.matmul(logits, U, out=dh),
-                np.matmul(logits.T, h, out=dU),
-            )
-
-    ours, theirs, bare = median_seconds(*epoch_timers(documents, network), products)
-    work = "Full softmax, every position, an epoch of 10,000 TMN documents"
-    return {
-        "rows": [
-            [work, "PyTorch", ours, theirs, 1.1],
+    rows = []
+    for size in BATCH_SIZES:
+        timers = (*epoch_timers(documents, network, size), bare_products(documents, size))
+        ours, theirs, bare = median_seconds(*timers)
+        rows += [
+            [
+                f"Full softmax, 10,000 TMN documents, batches of {size}",
+                "PyTorch",
+                ours,
+                theirs,
+                1.1,
+            ],
             ["The same", "its three matrix products alone", ours, bare, 0.8],
         ]
-    }
+    return {"rows": rows}
 
 
 def tree_softmax(data: Path) -> dict[str, Any]:
     # Pieces of 20 Newsgroups as short as TMN's documents: TMN has too few words for 30,000.
-    words = (
-        encoded(corpora.own_splits(data, "20NS").train.texts, 30_000)
-        .shuffled(np.random.default_rng(0))
-        .words
-    )
-    pieces = Ragged.from_lengths(words[: len(words) // 15 * 15], [15] * (len(words) // 15))
-    pieces = pieces.take(np.random.default_rng(0).permutation(len(pieces))[:3200])
+    rng = np.random.default_rng(0)
+    words = encoded(corpora.own_splits(data, "20NS").train.texts, 30_000).shuffled(rng).words
+    pieces = Ragged.of(rng.permutation(words[: len(words) // 15 * 15].reshape(-1, 15))[:3200])
+    news = tmn(data).take(np.arange(10_000))
     rows = []
-    for name, documents, n_words, target in (
-        ("10,000 TMN documents", tmn(data).take(np.arange(10_000)), 2000, 6),
-        ("3,200 pieces of 20 Newsgroups", pieces, 30_000, 40),
+    for name, documents, n_words, size, target in (
+        *(("10,000 TMN documents", news, N_WORDS, size, 6) for size in BATCH_SIZES),
+        ("3,200 pieces of 20 Newsgroups", pieces, 30_000, PLAIN.batch_size, 40),
     ):
-        network = Network(
-            n_words, (HIDDEN,), tree=WordTree.random(n_words, np.random.default_rng(0))
-        )
-        # Both are set up beforehand, and then run an epoch at a time.
-        endless = replace(PLAIN, max_iter=4)
-        runs = (
-            our_training(documents, network, endless)[1],
-            torch_training(documents, n_words, endless)[1],
-        )
-        n_steps = len(documents) // PLAIN.batch_size
-        times = median_seconds(
-            *(lambda run=run, n=n_steps: [next(run) for _ in range(n)] for run in runs)
-        )
-        rows.append(
-            [
-                f"Tree softmax, every position, {n_words:,} words, {name}",
-                "PyTorch, full softmax",
-                *times,
-                target,
-            ]
-        )
+        network = Network(n_words, (HIDDEN,), tree=WordTree.random(n_words, rng))
+        times = median_seconds(*epoch_timers(documents, network, size))
+        work = f"Tree softmax, {n_words:,} words, {name}, batches of {size}"
+        rows.append([work, "PyTorch, full softmax", *times, target])
     return {"rows": rows}
 
 
 def time_to_perplexity(data: Path) -> dict[str, Any]:
     """PyTorch trains for two epochs; we train until we are as good. Validation is not timed."""
-    everything, network = (
-        encoded(corpora.own_splits(data, "20NS").train.texts, 2000),
-        Network(2000, (HIDDEN,)),
-    )
-    held_out, documents = (
-        everything.take(rows) for rows in np.split(np.arange(len(everything)), [300])
-    )
-    settings = replace(PLAIN, max_iter=2)
+    everything = encoded(corpora.own_splits(data, "20NS").train.texts, N_WORDS)
+    held_out, documents = map(everything.take, np.split(np.arange(len(everything)), [300]))
+    network = Network(N_WORDS, (HIDDEN,))
+    # Our default batches and averaging. As for the peer: no regularizer, and documents weigh alike.
+    cuts = Settings(objective="cut", dropout=0, weight_decay=0, length_power=0)
+    cuts = suited_to(cuts, N_WORDS, documents.lengths)
 
     def validate(params: Params) -> float:
         return perplexity(document_losses(network, params, held_out, 0))
 
     times = []
-    for _ in range(3):
-        model, steps = torch_training(documents, 2000, settings)
-        started = time.perf_counter()
-        list(steps)
-        theirs = time.perf_counter() - started
+    for _ in range(ROUNDS):
+        model, steps = torch_training(documents, N_WORDS, replace(PLAIN, max_iter=2))
+        theirs = timed(partial(list, steps))[1]
         goal = validate({name: value.detach().numpy() for name, value in model.p.items()})
-        state, shares = our_training(
-            documents, network, replace(settings, objective="cut", max_iter=100, average=2)
-        )
-        ours, reached = 0.0, np.inf
-        while reached > goal:
-            started = time.perf_counter()
-            while next(shares) < 1:
-                pass
-            ours += time.perf_counter() - started
-            reached = validate(state.result)
+        state, shares = our_training(documents, network, cuts)
+        ours = 0.0
+        while validate(state.result) > goal:
+            ours += timed(partial(list, iter(shares.__next__, 1.0)))[1]  # to the epoch's end
         times.append((ours, theirs))
-    work = f"Cut objective on 20 Newsgroups, to validation perplexity {goal:.0f}"
-    return {
-        "rows": [
-            [work, "PyTorch, two epochs of every position", *np.median(times, axis=0).tolist(), 20]
-        ]
-    }
+    work = f"Cuts on 20 Newsgroups, {len(state.history)} epochs to validation perplexity {goal:.0f}"
+    peer = "PyTorch, two epochs of every position"
+    return {"rows": [[work, peer, *np.median(times, axis=0).tolist(), 20]]}
 
 
 def train_command(data: Path) -> dict[str, Any]:
     splits = corpora.authors_texts(data, "TMN")
     with tempfile.TemporaryDirectory() as folder:
-        command = (
-            "npdocnade",
-            "train",
-            data / "idocnade/TMN/training.csv",
-            "-o",
-            f"{folder}/m.npz",
-        )
+        corpus = data / "idocnade/TMN/training.csv"
+        command = ("npdocnade", "train", corpus, "-o", f"{folder}/m.npz")
         documents = encoded(splits.train.texts, 5000)
         ours, theirs = median_seconds(
             lambda: run_command(*command), lambda: train_tomotopy(documents, 20, 1000)
@@ -230,9 +208,9 @@ def train_command(data: Path) -> dict[str, Any]:
 
 def inference(data: Path) -> dict[str, Any]:
     documents = tmn(data).take(np.arange(5000))
-    counts = documents.counts(2000)
+    counts = documents.counts(N_WORDS)
     model = DocNADE(max_iter=1).fit(counts)
-    lda = train_lda(documents, 2000, 20, 0)[0]
+    lda = train_lda(documents, N_WORDS, 20, 0)[0]
     doc2vec = train_doc2vec(documents, vector_size=HIDDEN, min_count=1, seed=0)
     bags = [
         list(zip(*(x.tolist() for x in np.unique(words, return_counts=True)), strict=True))

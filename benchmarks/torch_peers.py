@@ -3,6 +3,9 @@
 They are the peers in `speed.py`, and an independent check of our losses and gradients.
 """
 
+import ctypes
+import platform
+
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -15,6 +18,11 @@ from npdv.windows import Window
 from npdv.wordclasses import WordClasses
 
 torch.set_num_threads(1)
+if platform.libc_ver()[0] == "glibc":
+    # Or PyTorch would spend much of its time in page faults, for the logits of every step.
+    M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
+    ctypes.CDLL(None).mallopt(M_MMAP_MAX, 0)
+    ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
 
 TORCH_GATES = ("b_i", "b_f", "b_g", "b_o")  # the order of nn.LSTM
 

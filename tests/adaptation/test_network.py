@@ -150,6 +150,13 @@ def test_training_windows_hold_every_token_once(n_lanes, length):
     assert shares[-1] == 1
 
 
+def test_unequal_documents_are_padded_by_less_than_a_window_and_never_cut():
+    documents = Ragged.of(np.arange(length) % 7 for length in (5000, 300, 41, 20, 3, 1))
+    windows = list(document_windows(documents, 20))
+    assert sum(window.active.sum() for window in windows) == len(documents.words)
+    assert sum((~window.active).sum() for window in windows) == 19 + 17 + 19
+
+
 def test_equations_1_to_3_by_hand():
     parent = {name: np.ones(2) for name in ("b_f", "b_i", "b_o", "b_g", "b_l", "b_c")}
     changes = {

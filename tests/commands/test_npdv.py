@@ -35,6 +35,9 @@ def test_options_with_a_saved_model(run):
     assert "frozen" in run.error(f"{vectorize} --adapt b_c --parts b_m")
     assert "--classes is for training" in run.error(f"{vectorize} --classes 3")
     assert "no projection" in run.error(f"{vectorize} --parts k_r")
+    assert "frozen" in run.error(
+        "npdv report corpus.csv -o r.html -m npdv.npz --adapt b_c --parts b_m"
+    )
     assert "made for npdocnade" in run.error("npdv info -m npdocnade.npz")
 
 

@@ -133,10 +133,9 @@ def _close_epoch(state: TrainingState, task: Task, schedule: Schedule, loss: flo
             record = state.history[state.best_epoch - 1][task.measure]
             gain = merit(task.measure, row[task.measure] - record) / (record or 1)
         if gain > 0:
-            best = state.best or dict(current)
-            for name, value in current.items():  # one at a time: no third copy of a large model
-                best[name] = value.copy()
-            state.best = best
+            state.best = state.best or {name: value.copy() for name, value in current.items()}
+            for name, value in current.items():
+                state.best[name][...] = value  # in place: a large model has no room for one more
     state.best_epoch = epoch if gain > 0 else state.best_epoch
     is_stale = gain <= schedule.tol and state.step >= schedule.min_steps
     state.stale_epochs = state.stale_epochs + 1 if is_stale else 0

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from ..errors import InputError
 from .gradients import Params, dense
+from .slopes import ROUNDING, compare
 
 LossAndGrads = Callable[[Params], tuple[float, Mapping[str, Any]]]
 
-# Later steps are tried only after a mismatch: sharp curves and nearby kinks want a smaller one.
-STEPS = (1e-5, 1e-4, 1e-6, 1e-7)
-ROUNDING = 8 * np.finfo(np.float64).eps  # the relative error to expect in a computed loss
-NUDGE = 1e-3
+NUDGE = 1e-3  # how far from a kink a gradient is judged
+CLOSELY = 1e-3  # a row says so if an error of this share could hide in the rounding
 
 
 class Case(NamedTuple):
@@ -77,11 +78,13 @@ def check_gradients(
     `tolerance`. The function gets float64 copies, so `params` is never changed.
 
     Where the loss has a kink (ReLU at 0) no gradient is the right one. The parameter is then
-    judged at a point nearby, and its row says so.
+    judged on both sides of it, and its row says so.
     """
-    point = {name: np.array(value, np.float64) for name, value in params.items()}
-    if not point:
-        raise InputError("params is empty: there is no gradient to check")
+    if not 0 < tolerance < 1 or directions < 1:
+        raise InputError("tolerance must be between 0 and 1, and directions at least 1")
+    if not isinstance(params, Mapping) or not params:
+        raise InputError('params must be a dict of one or more arrays, such as {"w": w}')
+    point = {name: _as_array(value, f"params[{name!r}]") for name, value in params.items()}
     checker = _Checker(loss_and_grads, tolerance, max_coordinates, directions, seed)
     loss, grads = checker.call(point)
     if not np.isfinite(loss):
@@ -92,6 +95,15 @@ def check_gradients(
     strays = [name for name in grads if name not in point]
     rows += [ParameterCheck(name, np.inf, False, "a gradient of no parameter") for name in strays]
     return GradientCheck(tuple(rows))
+
+
+def _as_array(value: Any, what: str) -> np.ndarray:
+    """A float64 copy."""
+    try:
+        array = np.asarray(value.toarray() if sparse.issparse(value) else value)
+        return array.astype(np.float64, casting="same_kind")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{what} must be real numbers, not this {type(value).__name__}") from error
 
 
 @dataclass
@@ -111,8 +123,10 @@ class _Checker:
             raise InputError("the function must return one number and a dict of gradients")
         if np.asarray(loss).dtype == np.float32:
             raise InputError("the loss is float32, too coarse to check: compute it in float64")
-        return float(np.asarray(loss).item()), {
-            name: np.array(dense(gradient, point[name]) if name in point else 0.0)
+        return _as_array(loss, "the loss").item(), {
+            name: _as_array(
+                dense(gradient, point[name]) if name in point else 0, f"the gradient of {name!r}"
+            )
             for name, gradient in grads.items()
             if gradient is not None
         }
@@ -128,24 +142,40 @@ class _Checker:
         if not np.isfinite(gradient).all():
             return ParameterCheck(name, np.inf, False, "the gradient holds NaN or infinity")
 
-        worst, complaint, kinked = 0.0, "", False
-        # An entry far below the largest is judged on this scale, not on its own.
-        floor = 1e-4 * float(np.abs(gradient).max(initial=0))
+        worst, complaint, kinked, noise = 0.0, "", False, 0.0
+        largest = float(np.abs(gradient).max(initial=0))
+        floor = 1e-4 * largest  # an entry far below the largest is not judged on its own scale
         for place, direction in self.probes(gradient.shape):
             claimed = float(np.vdot(gradient, direction))
-            error, measured, at_kink = self.compare(point, name, direction, claimed, floor)
-            if at_kink and not nudged:
+            line = partial(self.loss_along, point, name, direction)
+            slope = compare(line, claimed, floor, self.tolerance)
+            noise = max(noise, slope.noise)
+            if slope.at_kink and not nudged:
                 kinked = True
-            elif error > worst:
-                worst = error
-                complaint = f"{place}: returned {claimed:.6g}, measured {measured:.6g}"
+            elif slope.error > worst:
+                worst = slope.error
+                complaint = f"{place}: returned {claimed:.8g}, measured {slope.measured:.8g}"
         if worst > self.tolerance:
             return ParameterCheck(name, worst, False, complaint)
-        if not kinked:
-            return ParameterCheck(name, worst, True, "on a kink; right beside it" if nudged else "")
+        if kinked:
+            return self.judge_beside_kink(point, name)
+        note = "too small to measure closely" if 0 < CLOSELY * largest < noise else ""
+        return ParameterCheck(name, worst, True, note)
+
+    def judge_beside_kink(self, point: Params, name: str) -> ParameterCheck:
+        """The worse of two opposite points nearby: a bug may show on only one side."""
         rng = np.random.default_rng(self.seed)
-        nearby = {key: x + NUDGE * rng.standard_normal(x.shape) for key, x in point.items()}
-        return self.judge(nearby, name, self.call(nearby)[1].get(name), nudged=True)
+        nudges = {key: NUDGE * rng.standard_normal(x.shape) for key, x in point.items()}
+        rows = []
+        for side in (1, -1):
+            nearby = {key: np.asarray(x + side * nudges[key]) for key, x in point.items()}
+            rows.append(self.judge(nearby, name, self.call(nearby)[1].get(name), nudged=True))
+        row = max(rows, key=lambda row: row.error)
+        note = "on a kink; right on both sides" if row.ok else f"beside a kink, {row.note}"
+        return ParameterCheck(name, row.error, row.ok, note)
+
+    def loss_along(self, point: Params, name: str, direction: np.ndarray, step: float) -> float:
+        return self.call({**point, name: np.asarray(point[name] + step * direction)})[0]
 
     def probes(self, shape: tuple[int, ...]) -> Iterator[tuple[str, np.ndarray]]:
         """Unit vectors to measure the slope along."""
@@ -159,31 +189,3 @@ class _Checker:
             for _ in range(self.directions):
                 direction = rng.standard_normal(shape)
                 yield "along a random direction", direction / np.linalg.norm(direction)
-
-    def compare(
-        self, point: Params, name: str, direction: np.ndarray, claimed: float, floor: float
-    ) -> tuple[float, float, bool]:
-        """The relative error of `claimed`, the measured slope, and whether a kink is in the way."""
-
-        def loss_at(step: float) -> float:
-            return self.call({**point, name: np.asarray(point[name] + step * direction)})[0]
-
-        def bend(step: float) -> float:
-            return abs(loss_at(step) - 2 * loss_at(0) + loss_at(-step)) / step
-
-        trials = []
-        for step in STEPS:
-            above, below = loss_at(step), loss_at(-step)
-            measured = (above - below) / (2 * step)
-            # Slopes that differ by no more than this cannot be told apart. The first term is
-            # rounding; the second lets a true zero pass where the loss itself is zero.
-            noise = ROUNDING * max(abs(above), abs(below)) / STEPS[0] + (claimed == 0) * 1e-10
-            scale = max(abs(claimed), abs(measured), floor, noise / self.tolerance)
-            error = abs(claimed - measured) / scale if np.isfinite(measured) else np.inf
-            if error <= self.tolerance:
-                return error, measured, False
-            trials.append((error, measured))
-        # The slopes on the two sides differ by `bend`. On a curve that shrinks with the step;
-        # across a kink it stays.
-        at_kink = bend(STEPS[0] / 10) > max(0.5 * bend(STEPS[0]), 100 * noise)
-        return *min(trials), at_kink

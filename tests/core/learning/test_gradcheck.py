@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from scipy import sparse
+from scipy.special import softmax
 
 from npdocnade import check_gradients
 from npdocnade.core.errors import InputError
@@ -42,6 +44,45 @@ def test_a_true_zero_passes_and_a_false_one_fails():
     assert not check_gradients(cubic(lambda g: {"x": 0 * g["x"]}), {"x": np.ones(3)}).ok
 
 
+@pytest.mark.parametrize("scale", [1, 1000])
+@pytest.mark.parametrize("seed", range(10))
+def test_least_squares_passes_at_its_optimum(seed, scale):
+    rng = np.random.default_rng(seed)
+    X = scale * rng.normal(size=(20, 3))
+    y = X @ rng.normal(size=3)
+
+    def squares(p):
+        return ((X @ p["w"] - y) ** 2).sum(), {"w": 2 * X.T @ (X @ p["w"] - y)}
+
+    assert check_gradients(squares, {"w": np.linalg.lstsq(X, y)[0]}).ok
+
+
+@pytest.mark.parametrize("lead", range(0, 44, 2))
+def test_a_loss_that_is_a_small_difference_of_large_terms(lead):
+    def cross_entropy(factor):
+        def loss_and_grads(p):
+            z = p["z"] + p["shift"]
+            dz = factor * (softmax(z) - [1, 0, 0])
+            return np.logaddexp.reduce(z) - z[0], {"z": dz, "shift": dz.sum()}
+
+        return loss_and_grads
+
+    point = {"z": [lead, 0, 1], "shift": 0}
+    assert check_gradients(cross_entropy(1), point).ok
+    wrong = check_gradients(cross_entropy(1.002), point)
+    assert wrong.failed == ["z"] or (lead > 12 and "too small" in wrong.rows[0].note)
+
+
+def test_it_says_when_a_slope_is_lost_in_the_rounding(params):
+    assert "too small to measure" in str(check_gradients(cubic(offset=1e12), params))
+    assert "too small" not in str(check_gradients(cubic(), params))
+
+
+def test_a_sparse_gradient_is_read():
+    as_sparse = cubic(lambda g: {"x": sparse.csr_array(g["x"])})
+    assert check_gradients(as_sparse, {"x": np.eye(2)}).ok
+
+
 @pytest.mark.parametrize(
     ("gradient", "note"),
     [(None, "no gradient"), (np.zeros((2, 3)), "shape (2, 3)"), (np.full((3, 2), np.nan), "NaN")],
@@ -74,12 +115,39 @@ def test_it_tells_a_kink_from_a_bug(size):
     assert not check_gradients(relu(1.001), on_kink).ok
 
 
+@pytest.mark.parametrize("slope", [0, 1])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_bug_on_one_side_of_a_kink_is_caught(slope, seed):
+    def unmasked(p):
+        return np.maximum(p["b"], 0).sum(), {"b": np.full(1, slope)}
+
+    assert not check_gradients(unmasked, {"b": np.zeros(1)}, seed=seed).ok
+
+
+@pytest.mark.parametrize(
+    ("params", "options", "message"),
+    [
+        (np.ones(2), {}, "dict"),
+        ({}, {}, "dict"),
+        ({"x": {"w": 1}}, {}, "real numbers"),
+        ({"x": [1j]}, {}, "real numbers"),
+        ({"x": 1}, {"tolerance": 0}, "tolerance"),
+        ({"x": 1}, {"directions": 0}, "directions"),
+    ],
+)
+def test_arguments_that_would_check_nothing_are_refused(params, options, message):
+    with pytest.raises(InputError, match=message):
+        check_gradients(cubic(), params, **options)
+
+
 @pytest.mark.parametrize(
     ("function", "message"),
     [
         (lambda p: (np.random.default_rng().random(), p), "seed"),
         (lambda p: (np.float32(1), p), "float64"),
         (lambda p: 1.0, "pair"),
+        (lambda p: (None, p), "the loss must be"),
+        (lambda p: (1.0, {"x": "zero"}), "gradient of 'x'"),
         (lambda p: (np.inf, p), "finite"),
     ],
 )

@@ -98,6 +98,7 @@ def one_cut(documents: Ragged, weights: np.ndarray, lookup: Lookup, cuts: np.nda
 
     When the words are shuffled, each of the rest is as likely as any other to come next, so the
     mean of their losses estimates the loss at the cut; times the length D, the document's loss.
+    `weights` and `cuts` are (B,), and the context has a row a document.
     """
     lengths, owners = documents.lengths, documents.owners
     is_read = documents.positions < cuts[owners]

@@ -19,16 +19,13 @@ from .core.reading.wordvectors import read_word_vectors
 from .core.rules import check
 from .core.storage.modelfile import open_model
 from .core.text.encoder import Encoder, require_words
-from .core.text.vocabulary import Limits
 from .fitting import Rows, continue_training, fit_model
 from .inputs import UNNAMED, as_counts, is_counts, require_columns, split
 from .model import TopicModel
 from .scoring import perplexity, warn_if_sorted
-from .settings import RULES, Settings, from_preset
+from .settings import DEFAULT_LIMITS, RULES, Settings, from_preset
 
 log = logging.getLogger(__name__)
-
-DEFAULT_LIMITS = Limits(max_features=5000, min_df=2, waivable=("min_df",))
 
 
 class DocNADE(TextEstimator):

@@ -8,12 +8,16 @@ import numpy as np
 from .core.errors import InputError, require
 from .core.learning.layers import unit_rows
 from .core.ragged import Ragged
+from .core.rules import check, whole
 from .model import TopicModel
 from .topics import unit_words
+
+RULES = {"n_words": whole("--words", 1), "count": whole("--top", 1)}
 
 
 def list_topics(model: TopicModel, n_words: int) -> list[dict[str, Any]]:
     """See `DocNADE.topics`."""
+    check({"n_words": n_words}, RULES)
     topics, words = model.topics, model.encoder.words
     return [
         {
@@ -28,6 +32,7 @@ def list_topics(model: TopicModel, n_words: int) -> list[dict[str, Any]]:
 
 def unit_word_ids(model: TopicModel, n_words: int, matrix: str) -> np.ndarray:
     """(hidden units, n_words) from W or U."""
+    check({"n_words": n_words}, RULES)
     if matrix not in ("W", "U"):
         raise InputError(f"matrix must be W or U, not {matrix!r}")
     if matrix == "U" and model.network.tree:
@@ -45,7 +50,8 @@ def list_units(model: TopicModel, n_words: int, matrix: str) -> list[dict[str, A
 
 def neighbors(model: TopicModel, word: str, count: int) -> list[dict[str, Any]]:
     """The paper's Table 6."""
-    words, word = model.encoder.words, model.encoder.tokenizer.normalize(word)
+    check({"count": count}, RULES)
+    words, word = model.encoder.words, model.encoder.tokenizer.normalize(str(word))
     if word not in model.encoder.index:
         close = ", ".join(get_close_matches(word, words))
         raise InputError(f"the model does not know {word!r}" + (f"; try {close}" if close else ""))

@@ -9,7 +9,8 @@ import numpy as np
 from .core.errors import InputError
 from .core.learning.layers import ACTIVATIONS
 from .core.learning.trainer import Schedule
-from .core.rules import SHARED_RULES, as_tuple, check, number, one_of, several, whole
+from .core.rules import SHARED_RULES, as_tuple, check, file_name, number, one_of, several, whole
+from .core.text.vocabulary import Limits
 from .network import VARIANTS
 
 SOFTMAXES = ("auto", "full", "tree")
@@ -17,6 +18,7 @@ OBJECTIVES = ("auto", "positions", "cut")
 ORDERS = ("shuffled", "text")
 MEASURES = ("perplexity", "precision")
 
+DEFAULT_LIMITS = Limits(max_features=5000, min_df=2, waivable=("min_df",))
 LARGEST_FULL_SOFTMAX = 20_000
 STEPS_AN_EPOCH, SMALLEST_BATCH, LARGEST_BATCH = 50, 32, 256  # when the batch size is left open
 CUT_FROM_LENGTH = 8  # on shorter documents a cut saves little, and learns less
@@ -109,6 +111,8 @@ RULES = SHARED_RULES | {
     "select_by": one_of("--select-by", MEASURES),
     "dropout": number("--dropout", below=1),
     "weight_decay": number("--weight-decay"),
+    "embeddings": file_name("--embeddings"),
+    "init_from": file_name("--init-from"),
     "n_topics": whole("--topics", 1, 10_000),
 }
 

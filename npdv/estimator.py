@@ -15,16 +15,13 @@ from npdocnade.core.errors import InputError
 from npdocnade.core.estimator import TextEstimator, as_texts
 from npdocnade.core.ragged import Ragged
 from npdocnade.core.text.encoder import Encoder, require_words
-from npdocnade.core.text.vocabulary import Limits
 
 from .fitting import fit_parent
 from .model import ParentModel
 from .pathsfile import read_paths
-from .settings import VECTOR_SETTINGS, from_preset
+from .settings import DEFAULT_LIMITS, VECTOR_SETTINGS, from_preset
 
 log = logging.getLogger(__name__)
-
-DEFAULT_LIMITS = Limits(max_features=50_000, min_count=3, waivable=("min_count",))
 
 
 class DocumentVectors(TextEstimator):

@@ -42,6 +42,8 @@ def parent_names(features: Sequence[str]) -> list[str]:
 
 def part_settings(name: str, settings: Settings, choices: Mapping[str, Any]) -> Settings:
     """How to adapt for the feature `name`, given the user's own `choices`."""
+    if name in ("tfidf", "sublinear"):
+        raise InputError(f"--features {name} needs a number of n-grams, as in {name}10000")
     try:
         return revised(settings, {key: choices[key] for key in VECTOR_SETTINGS} | {"parts": name})
     except InputError as error:

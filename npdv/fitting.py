@@ -68,9 +68,12 @@ def fit_parent(
         if not state.step:
             raise
         interrupted = True
-    record = state.record | {"interrupted": interrupted, "documents": len(order)}
+    n_filled = int(np.count_nonzero(documents.lengths))
+    record = state.record | {"interrupted": interrupted, "documents": n_filled}
     if state.history and task.validate:
         record["perplexity"] = state.history[state.best_epoch - 1]["perplexity"]
+    elif task.validate and not interrupted:  # there were no epochs
+        record["perplexity"] = task.validate(state.result)
     counts = documents.word_counts(n_words, np.arange(len(documents)))
     model = ParentModel(settings, seed, encoder, network, state.result, record, counts)
     if REDUCED in settings.parts:

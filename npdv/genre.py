@@ -46,7 +46,7 @@ def make_folds(genres: np.ndarray, n_folds: int, repeats: int, seed: int) -> lis
 
 
 def scaled(block: Block, train: np.ndarray) -> np.ndarray:
-    """All rows, centred and scaled by the `train` rows, whose mean squared length becomes 1."""
+    """(documents, width) centred and scaled by the `train` rows, to a mean squared length of 1."""
     values = block.values
     if block.scaling in ("tfidf", "sublinear"):
         weighting = TfidfTransformer(sublinear_tf=block.scaling == "sublinear")
@@ -61,7 +61,7 @@ def scaled(block: Block, train: np.ndarray) -> np.ndarray:
 def predict_fold(
     blocks: Mapping[str, Block], features: Sequence[str], genres: np.ndarray, fold: Fold
 ) -> dict[str, np.ndarray]:
-    """The genres that each feature, a block's name or several joined by +, gives the test rows."""
+    """(test rows,) genres for each feature: a block's name, or several joined by +."""
     train, test = fold
     needed = {name for feature in features for name in feature.split("+")}
     ready = {name: in_span(scaled(blocks[name], train), train) for name in needed}
@@ -76,7 +76,7 @@ def predict_fold(
 
 
 def in_span(values: np.ndarray, train: np.ndarray) -> np.ndarray:
-    """The rows in a basis of the `train` rows' span, if that is narrower.
+    """`values` (documents, width) in a basis of the `train` rows' span, if that is narrower.
 
     An L2 classifier's weights lie in that span, so it predicts the same, and much sooner.
     """

@@ -24,14 +24,14 @@ def multiply(x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
 
 
 def matrix_gradient(dy: np.ndarray, x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    """Of y = multiply(x, matrix): summed over the steps, and over the documents that share it."""
+    """From dy (T, B, out) and x (T, B, in): summed over the steps, and the documents that share."""
     if matrix.ndim == 2:
         return dy.reshape(-1, dy.shape[-1]).T @ x.reshape(-1, x.shape[-1])
     return dy.transpose(1, 2, 0) @ x.swapaxes(0, 1)
 
 
 def bias_gradient(dy: np.ndarray, bias: np.ndarray) -> np.ndarray:
-    """Summed over the steps, and over the documents that share the bias."""
+    """`dy` (T, B, n) summed over the steps, and over the documents that share the bias."""
     by_document = dy.sum(axis=0)
     return by_document if bias.ndim == 2 else by_document.sum(axis=0)
 

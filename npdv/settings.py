@@ -6,11 +6,13 @@ from typing import Any
 
 from npdocnade.core.errors import InputError
 from npdocnade.core.learning.trainer import Schedule
-from npdocnade.core.rules import SHARED_RULES, check, one_of, positive, whole
+from npdocnade.core.rules import SHARED_RULES, check, file_name, one_of, positive, strings, whole
+from npdocnade.core.text.vocabulary import Limits
 
 from .network import CELLS, adaptable
 from .vectors import COMPOUNDS, MATRICES, REDUCED, parameters_of, split_names
 
+DEFAULT_LIMITS = Limits(max_features=50_000, min_count=3, waivable=("min_count",))
 CLASS_METHODS = ("exchange", "brown", "frequency")
 FORMS = ("change", "printed")
 SGD_RATE = 1.0
@@ -70,6 +72,9 @@ RULES = SHARED_RULES | {
     "hidden_size": whole("--hidden", 1, 4096),
     "n_classes": whole("--classes", 1, 10_000),
     "class_method": one_of("--class-method", (*CLASS_METHODS, "file")),
+    "class_file": file_name("--class-file"),
+    "adapt": strings("--adapt"),
+    "parts": strings("--parts"),
     "bptt": whole("--bptt", 1),
     "form": one_of("--form", FORMS),
     "adapt_reset": one_of("--adapt-reset", RESETS),
@@ -139,7 +144,7 @@ def _checked_parts(parts: tuple[str, ...], cell: str) -> tuple[str, ...]:
     possible = [name for name in names if set(parameters_of([name])) <= set(adaptable(cell))]
     if not parts or not set(parts) <= set(possible):
         raise InputError(
-            f"parts (--parts) for the {cell} takes some of {', '.join(possible)}; "
+            f"parts (--parts) for the {cell} takes some of {', '.join(possible)}, joined by -; "
             f"not {'-'.join(parts)!r}"
         )
     return parts

@@ -47,6 +47,9 @@ def topics(
     corpora: Corpora,
 ) -> None:
     """List the topics, largest first; with CORPUS, also their most typical documents."""
+    source = click.get_current_context().get_parameter_source("n_examples")
+    if not corpus and source != click.core.ParameterSource.DEFAULT:
+        raise InputError("--examples come from a corpus: add CORPUS")
     estimator = npdocnade.DocNADE.load(model_path)
     if units or matrix:
         if corpus:

@@ -17,10 +17,20 @@ from ..core.ui import options
 from ..core.ui.app import Command
 from ..core.ui.corpora import Corpora, reads_corpora
 from ..core.ui.demo import CREDIT, demo_documents
+from ..core.ui.options import with_default
 from ..core.ui.printing import excerpt, print_rows
 from ..core.ui.training import estimator_arguments, fit_and_save, open_checkpoints, print_validation
 from ..network import VARIANTS
-from ..settings import MEASURES, OBJECTIVES, ORDERS, PRESETS, SOFTMAXES, from_preset
+from ..settings import (
+    DEFAULT_LIMITS,
+    MEASURES,
+    OBJECTIVES,
+    ORDERS,
+    PRESETS,
+    SOFTMAXES,
+    Settings,
+    from_preset,
+)
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +45,8 @@ DEMO_TOPICS, DEMO_QUERY = 10, "firefighters and bushfires"
     "--preset",
     type=click.Choice(list(PRESETS)),
     default="default",
-    help="Sets all that you do not.",
+    help="Sets all that you do not. default is quick, for topics and vectors; perplexity is "
+    "slower, for the best likelihood; paper-ppl and paper-ir are the authors' settings.",
 )
 @click.option(
     "--variant", type=click.Choice(list(VARIANTS)), help="docnade, or docnadee with --embeddings."
@@ -50,7 +61,7 @@ DEMO_TOPICS, DEMO_QUERY = 10, "firefighters and bushfires"
     "prior_weight",
     type=options.CommaList(click.FLOAT),
     metavar="L[,L]",
-    help="The prior's weight; several are compared.",
+    help=with_default("The prior's weight; several are compared.", Settings.prior_weight),
 )
 @click.option("--init-from", metavar="MODEL", help="Start from this model's W.")
 @click.option(
@@ -61,29 +72,39 @@ DEMO_TOPICS, DEMO_QUERY = 10, "firefighters and bushfires"
     "hidden_layer_sizes",
     type=options.CommaList(click.INT),
     metavar="N[,N]",
-    help="Hidden units in each layer.",
+    help=with_default("Hidden units in each layer.", *Settings.hidden_layer_sizes),
 )
 @click.option(
-    "--activation", type=click.Choice(list(ACTIVATIONS)), help="The hidden layers' function."
+    "--activation",
+    type=click.Choice(list(ACTIVATIONS)),
+    help=with_default("The hidden layers' function.", Settings.activation),
 )
 @click.option("--center/--no-center", default=None, help="Subtract the training mean from vectors.")
 @click.option(
-    "--order", type=click.Choice(ORDERS), help="Shuffle the words, or keep them as written."
+    "--order",
+    type=click.Choice(ORDERS),
+    help=with_default("Shuffle the words, or keep them as written.", Settings.order),
 )
 @click.option(
     "--objective",
     type=click.Choice(OBJECTIVES),
-    help="Every position, or one random cut a document.",
+    help="Every position, or one random cut a document. auto cuts unless the texts are very short.",
 )
 @click.option(
     "--select-by",
     type=click.Choice(MEASURES),
     help="The validation measure; precision needs labels.",
 )
-@click.option("--dropout", type=float, metavar="SHARE", help="Of the top hidden layer.")
+@click.option(
+    "--dropout",
+    type=float,
+    metavar="SHARE",
+    help=with_default("Of the top hidden layer.", Settings.dropout),
+)
 @click.option("--weight-decay", type=float, metavar="X", help="W and U shrink by exp(-X) an epoch.")
-@options.schedule
-@options.vocabulary
+@options.validation
+@options.schedule(Settings.max_iter)
+@options.vocabulary(DEFAULT_LIMITS, "english")
 @options.seed
 @options.resume
 @options.jobs

@@ -1,8 +1,9 @@
 """What each setting may be. One check serves Python, the commands and loaded model files."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from numbers import Integral, Real
+from os import PathLike
 from typing import Any, NamedTuple
 
 from .errors import InputError
@@ -37,6 +38,21 @@ def positive(flag: str) -> Rule:
     return Rule(flag, "a number above 0", lambda x: number(flag).test(x) and x > 0)
 
 
+def file_name(flag: str) -> Rule:
+    """The value must be a string or a path."""
+    return Rule(flag, "the name of a file", lambda x: isinstance(x, str | PathLike))
+
+
+def strings(flag: str) -> Rule:
+    """The value must be a string or several. An iterator is not read, or it would be spent."""
+
+    def test(x: Any) -> bool:
+        entries = x if isinstance(x, Collection) else ()
+        return isinstance(x, Iterable) and all(isinstance(entry, str) for entry in entries)
+
+    return Rule(flag, "a string or a list of strings", test)
+
+
 def several(rule: Rule) -> Rule:
     """One value that follows `rule`, or several."""
     wanted = f"{rule.wanted}, or several"
@@ -68,6 +84,8 @@ SHARED_RULES = {
     "min_df": _document_frequency("--min-df"),
     "max_df": _document_frequency("--max-df"),
     "min_count": whole("--min-count", 1),
+    "stop_words": strings("--stop-words"),
+    "vocabulary": Rule("--vocab", "a list of words", lambda x: isinstance(x, Iterable)),
     "n_jobs": Rule(
         "--jobs", "a whole number other than 0", lambda x: isinstance(x, Integral) and x != 0
     ),

@@ -32,7 +32,10 @@ log = logging.getLogger(__name__)
 @options.as_json
 @reads_corpora
 def score(corpus: str, model_path: str, by_document: bool, as_json: bool, corpora: Corpora) -> None:
-    """Give the perplexity over all tokens of CORPUS, sentence ends and unknown words included."""
+    """Give the perplexity over the tokens of CORPUS, sentence ends and unknown words included.
+
+    A document with no known word at all is left out.
+    """
     model = npdv.DocumentVectors.load(model_path).model_
     scores, log_p, n_tokens = Scores(corpus, by_document), 0.0, 0
     for documents, encoded in corpora.blocks(corpus, model.encoder, "left out of the perplexity"):
@@ -54,7 +57,7 @@ def score(corpus: str, model_path: str, by_document: bool, as_json: bool, corpor
     type=options.CommaList(click.STRING),
     metavar="NAME[+NAME][,...]",
     help="Parts of the vector, tfidfN, sublinearN, char5, classes or pvdm; + joins them. "
-    "Each is tested against the first.",
+    "Each is tested against the first.  [default: sublinear10000, the model's parts, and both]",
 )
 @click.option(
     "--folds",
@@ -100,12 +103,12 @@ def evaluate(
 ) -> None:
     """Compare features by the weighted F1 of predicting CORPUS's labels, in cross-validation."""
     from .. import evaluation, genre
-    from ..features import check_features
+    from ..features import block_names, check_features
 
-    if given.pop("validation") or (retrain and model_path):
-        raise InputError(
-            "evaluate takes no --validation, and --retrain takes training options, not -m"
-        )
+    if retrain and model_path:
+        raise InputError("--retrain trains new parents: drop it or -m")
+    if pvdm_grid and "pvdm" not in block_names(features or ()):
+        raise InputError("--pvdm-grid tunes the pvdm feature: add that to --features")
     estimator = (
         load_estimator(model_path, given) if model_path else new_estimator(given, corpora, seed)
     )

@@ -8,10 +8,25 @@ import npdv
 from npdocnade.core.errors import InputError
 from npdocnade.core.ui import options
 from npdocnade.core.ui.corpora import Corpora
+from npdocnade.core.ui.options import with_default
 from npdocnade.core.ui.training import estimator_arguments
 
 from ..network import CELLS
-from ..settings import CLASS_METHODS, FORMS, PRESETS, RESETS, VECTOR_SETTINGS, from_preset
+from ..settings import (
+    CLASS_METHODS,
+    DEFAULT_LIMITS,
+    FORMS,
+    PRESETS,
+    RESETS,
+    VECTOR_SETTINGS,
+    Settings,
+    from_preset,
+)
+
+
+def _by_cell(setting: str) -> str:
+    return ", ".join(f"{getattr(s, setting)} for {cell}" for cell, s in PRESETS["default"].items())
+
 
 vector_options = options.together(
     click.option(
@@ -22,18 +37,24 @@ vector_options = options.together(
     click.option(
         "--parts",
         metavar="PART[-PART]",
-        help="What the vector holds: d_m, b_m, b_a, h, k, h-k, k_r, or a bias.",
+        help="What the vector holds: one bias; b_m, the four gates' biases; b_a, those and b_l; "
+        "d_m, all the LSTM's biases; h or k, a whole matrix; k_r, K reduced.  "
+        "[default: d_m for lstm, h-k for rnn]",
     ),
     click.option(
         "--form",
         type=click.Choice(FORMS),
-        help="The change from the parent, or the adapted values.",
+        help=with_default(
+            "The change from the parent, or the adapted values as the paper prints.", Settings.form
+        ),
     ),
     click.option("--adapt-rate", type=float, metavar="X", help="The size of an adaptation step."),
     click.option("--adapt-passes", type=int, metavar="N", help="Passes over each document."),
     click.option("--adapt-window", type=int, metavar="N", help="Tokens between adaptation steps."),
     click.option(
-        "--adapt-reset", type=click.Choice(RESETS), help="When adaptation forgets the state."
+        "--adapt-reset",
+        type=click.Choice(RESETS),
+        help=with_default("When adaptation forgets the state.", Settings.adapt_reset),
     ),
 )
 parent_options = options.together(
@@ -41,18 +62,42 @@ parent_options = options.together(
     click.option(
         "--cell", type=click.Choice(list(CELLS)), help="The recurrent layer.  [default: lstm]"
     ),
-    click.option("--preset", type=click.Choice(list(PRESETS)), help="Sets all that you do not."),
-    click.option("--hidden", "hidden_size", type=int, metavar="N", help="Units in each layer."),
-    click.option("--classes", "n_classes", type=int, metavar="N", help="How many word classes."),
-    click.option("--class-method", type=click.Choice(CLASS_METHODS), help="How to find them."),
+    click.option(
+        "--preset",
+        type=click.Choice(list(PRESETS)),
+        help="Sets all that you do not. paper keeps the paper's sizes in every release; "
+        "default may improve.",
+    ),
+    click.option(
+        "--hidden",
+        "hidden_size",
+        type=int,
+        metavar="N",
+        help=with_default("Units in each layer.", Settings.hidden_size),
+    ),
+    click.option(
+        "--classes",
+        "n_classes",
+        type=int,
+        metavar="N",
+        help=with_default("How many word classes.", _by_cell("n_classes")),
+    ),
+    click.option(
+        "--class-method",
+        type=click.Choice(CLASS_METHODS),
+        help=with_default("How to find them.", Settings.class_method),
+    ),
     click.option(
         "--class-file", metavar="FILE", help="Or your own: bits, word, count on each line."
     ),
     click.option(
-        "--bptt", type=int, metavar="N", help="Tokens that training backpropagates through."
+        "--bptt",
+        type=int,
+        metavar="N",
+        help=with_default("Tokens that training backpropagates through.", Settings.bptt),
     ),
-    options.schedule,
-    options.vocabulary,
+    options.schedule(_by_cell("max_iter")),
+    options.vocabulary(DEFAULT_LIMITS, "none"),
     options.seed,
 )
 

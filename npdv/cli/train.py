@@ -32,6 +32,7 @@ DEMO_CLASSES, DEMO_WORDS, DEMO_STORIES = 200, ("tuesday", "said", "two", "austra
 @click.command(cls=Command, example="npdv train essays.csv -o lm.npz --cell rnn")
 @click.argument("corpus")
 @options.output("Where to write the model (.npz).")
+@options.validation
 @parent_options
 @options.resume
 @options.as_json
@@ -72,6 +73,7 @@ def train(
 @click.option(
     "--save-model", metavar="FILE", help="Keep the parent, to vectorize later documents alike."
 )
+@options.validation
 @parent_options
 @options.resume
 @options.jobs

@@ -71,6 +71,10 @@ def test_what_adapts_can_be_chosen_after_training(language_model, texts, choices
     ("choices", "message"),
     [
         ({"adapt": "b_c", "parts": "d_m"}, "frozen"),
+        ({"parts": 3}, "list of strings"),
+        ({"stop_words": [["a"]]}, "list of strings"),
+        ({"vocabulary": 3}, "list of words"),
+        ({"class_file": 3}, "name of a file"),
         ({"adapt": "H"}, "for the lstm takes"),
         ({"cell": "rnn", "parts": "b_m"}, "for the rnn takes"),
         ({"class_method": "file"}, "--class-method"),

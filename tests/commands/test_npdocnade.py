@@ -26,6 +26,7 @@ def test_topics_have_the_same_numbers_everywhere(run, labels):
             in run(f"npdocnade topics {arguments} -m npdocnade.npz").stdout
         )
     assert len(run.json("npdocnade topics -m npdocnade.npz --units --matrix U")) == 16
+    assert "add CORPUS" in run.error("npdocnade topics -m npdocnade.npz --examples 2")
 
 
 def test_assign_leaves_the_topic_blank_when_no_word_is_known(run):

@@ -25,7 +25,9 @@ def test_train_reports_held_out_perplexity(run):
     reported = run.json(f"npdv train corpus.csv -o lm.npz {SMALL}")["validation_perplexity"]
     info = run.json("npdv info -m lm.npz")
     assert 1 < reported == info["validation_perplexity"] < info["vocabulary_size"]
-    assert info["documents"] == 86
+    assert info["documents"] == 90  # the held-out ones too, as in npdocnade
+    untrained = run.json(f"npdv train corpus.csv -o lm.npz {SMALL} --epochs 0")
+    assert untrained["validation_perplexity"] > reported
 
 
 def test_options_with_a_saved_model(run):
@@ -84,6 +86,9 @@ def test_evaluate(run):
     assert "d_m+sublinear10000" in run(f"{evaluate} {SMALL}").stdout
     assert "twice" in run.error(f"{evaluate} --merge food,sport --merge sport,space")
     assert "the baselines are" in run.error(f"{evaluate} --features bert")
+    assert "tfidf10000" in run.error(f"{evaluate} --features tfidf")
+    assert "add that" in run.error(f"{evaluate} --pvdm-grid")
+    assert "drop it or -m" in run.error(f"{evaluate} --retrain -m npdv.npz")
     assert "two or more labels" in run.error(f"{evaluate} --label-column none")
 
 

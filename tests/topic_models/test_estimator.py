@@ -258,6 +258,17 @@ def test_bad_settings_name_their_cause(choice, message, texts):
         small(**choice).fit(texts)
 
 
+@pytest.mark.parametrize("count", [-1, 0, 2.5])
+def test_a_count_of_words_is_checked(count, topic_model):
+    for call in (
+        topic_model.topics,
+        topic_model.unit_topics,
+        lambda n: topic_model.neighbors("moon", n),
+    ):
+        with pytest.raises(InputError, match="whole number from 1"):
+            call(count)
+
+
 @pytest.mark.parametrize(
     "X", ["one string", pd.DataFrame({"a": ["x y"], "b": ["z w"]}), [b"bytes"]]
 )

@@ -35,7 +35,7 @@ FASTTEXT_MODEL = b"\xba\x16\x4f\x2f"
 
 
 def read_word_vectors(source: str | Path, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """A float32 matrix with a row for each of `words`, and a mask of those that were found.
+    """The vectors (words, width) of `words`, in float32, and a mask (words,) of those found.
 
     `source` is a file or a name that `gensim.downloader` knows. A word that the file lacks takes
     the first entry that differs only in case; failing that, its row is zero.

@@ -6,7 +6,9 @@ from typing import Any
 import click
 
 from ..learning.optimizers import OPTIMIZERS
+from ..learning.trainer import Schedule
 from ..reading.wordlists import numbered_lines
+from ..text.vocabulary import Limits
 
 Decorator = Callable[[Any], Any]
 
@@ -72,6 +74,85 @@ def count(flag: str, name: str, default: int, help: str) -> Decorator:
     )
 
 
+def with_default(help: str, default: Any) -> str:
+    """For an option that is None unless it is given, so that a preset or a model can decide."""
+    return f"{help}  [default: {default}]"
+
+
+def vocabulary(limits: Limits, stop_words: str) -> Decorator:
+    """The options that choose a new model's words, whose defaults are `limits` and `stop_words`."""
+    return together(
+        click.option(
+            "--vocab-size",
+            "max_features",
+            type=int,
+            metavar="N",
+            help=with_default("Keep at most this many words.", limits.max_features),
+        ),
+        click.option(
+            "--stop-words",
+            metavar="english|none|FILE",
+            help=with_default("Words to leave out; a file has one a line.", stop_words),
+        ),
+        click.option(
+            "--min-df",
+            type=count_or_share,
+            metavar="N|SHARE",
+            help=with_default("Drop words in fewer documents.", limits.min_df),
+        ),
+        click.option(
+            "--max-df", type=count_or_share, metavar="N|SHARE", help="Drop words in more documents."
+        ),
+        click.option(
+            "--min-count",
+            type=int,
+            metavar="N",
+            help=with_default("Drop words seen fewer times.", limits.min_count),
+        ),
+        click.option(
+            "--keep-case",
+            "lowercase",
+            flag_value=False,
+            default=None,
+            help="Do not put text in lower case.",
+        ),
+    )
+
+
+def schedule(epochs: Any) -> Decorator:
+    """The options of the training loop; `epochs` is the default ceiling."""
+    return together(
+        click.option(
+            "--validation-fraction",
+            type=float,
+            metavar="SHARE",
+            help="How much to hold out; 0 for none.",
+        ),
+        click.option(
+            "--epochs",
+            "max_iter",
+            type=int,
+            metavar="N",
+            help=with_default("A ceiling on the passes over the corpus.", epochs),
+        ),
+        click.option(
+            "--patience",
+            "n_iter_no_change",
+            type=int,
+            metavar="N",
+            help="Stop after N epochs without a gain and keep the best; 0 keeps the last.",
+        ),
+        click.option(
+            "--optimizer",
+            "solver",
+            type=click.Choice(list(OPTIMIZERS)),
+            help=with_default("How to step.", Schedule.solver),
+        ),
+        click.option("--learning-rate", type=float, metavar="X", help="The size of a step."),
+        click.option("--batch-size", type=int, metavar="N", help="Documents read side by side."),
+    )
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 seed = click.option(
     "--seed",
@@ -88,53 +169,6 @@ jobs = together(
     ),
     click.option("--scheduler", metavar="ADDRESS", help="Run those jobs on this Dask cluster."),
 )
-vocabulary = together(
-    click.option(
-        "--vocab-size", "max_features", type=int, metavar="N", help="Keep at most this many words."
-    ),
-    click.option(
-        "--stop-words",
-        metavar="english|none|FILE",
-        help="Words to leave out; a file has one a line.",
-    ),
-    click.option(
-        "--min-df", type=count_or_share, metavar="N|SHARE", help="Drop words in fewer documents."
-    ),
-    click.option(
-        "--max-df", type=count_or_share, metavar="N|SHARE", help="Drop words in more documents."
-    ),
-    click.option("--min-count", type=int, metavar="N", help="Drop words seen fewer times."),
-    click.option(
-        "--keep-case",
-        "lowercase",
-        flag_value=False,
-        default=None,
-        help="Do not put text in lower case.",
-    ),
-)
-schedule = together(
-    click.option("--validation", metavar="CORPUS", help="Validate on this, and hold nothing out."),
-    click.option(
-        "--validation-fraction",
-        type=float,
-        metavar="SHARE",
-        help="How much to hold out; 0 for none.",
-    ),
-    click.option(
-        "--epochs",
-        "max_iter",
-        type=int,
-        metavar="N",
-        help="A ceiling on the passes over the corpus.",
-    ),
-    click.option(
-        "--patience",
-        "n_iter_no_change",
-        type=int,
-        metavar="N",
-        help="Stop after N epochs without a gain and keep the best; 0 keeps the last.",
-    ),
-    click.option("--optimizer", "solver", type=click.Choice(list(OPTIMIZERS)), help="How to step."),
-    click.option("--learning-rate", type=float, metavar="X", help="The size of a step."),
-    click.option("--batch-size", type=int, metavar="N", help="Documents read side by side."),
+validation = click.option(
+    "--validation", metavar="CORPUS", help="Validate on this, and hold nothing out."
 )

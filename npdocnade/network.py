@@ -88,6 +88,7 @@ class Network:
         """-sum over documents of weights (B,) times log p(v) (equations 2 and 3), and its gradient.
 
         With `cuts` (B,), a position in each document from 0, it is the one-cut estimate of that.
+        Weights (S, B) give each direction its own.
         """
         loss = 0.0
         grads: Grads = {}
@@ -128,9 +129,9 @@ class Network:
         def lookup(words: np.ndarray) -> np.ndarray:
             return self.lookup(params, words)
 
-        weights = weights / self.directions  # equation 3's one half
+        shares = np.broadcast_to(weights, (self.directions, len(documents)))
         max_rows = MAX_ROWS if self.tree else min(MAX_ROWS, max(64, MAX_LOGITS // self.n_words))
-        for direction in range(self.directions):
+        for direction, weights in enumerate(shares / self.directions):  # equation 3's one half
             if direction == 1:
                 documents = documents.with_words(documents.words[documents.mirror])
                 cuts = None if cuts is None else documents.lengths - 1 - cuts

@@ -66,10 +66,10 @@ def make_task(network: Network, data: TrainingData, settings: Settings, seed: in
             documents = data.documents.take(batch)
             if settings.order == "shuffled":
                 documents = documents.shuffled(rng)
-            cuts, batch_weights = None, weights[batch] / len(batch)
-            if cutting:
-                cuts = rng.integers(documents.lengths)
-                batch_weights *= 1 if settings.as_published else taper(documents.lengths, cuts)
+            batch_weights = weights[batch] / len(batch)
+            cuts = rng.integers(documents.lengths) if cutting else None
+            if cuts is not None and not settings.as_published:
+                batch_weights = batch_weights * taper(documents.lengths, cuts)[: network.directions]
             loss, grads = network.loss_and_grads(
                 params, documents, batch_weights, cuts, settings.dropout, rng
             )
@@ -80,12 +80,12 @@ def make_task(network: Network, data: TrainingData, settings: Settings, seed: in
 
 
 def taper(lengths: np.ndarray, cuts: np.ndarray) -> np.ndarray:
-    """(B,) a weight in proportion to the words left after each cut; 1 on average over the cuts.
+    """(2, B) each direction's weight, in proportion to the words that it predicts; 1 on average.
 
     The exact estimate lets one last word count as much as a whole document, and that noise slows
     training. With this, every predicted word of a document counts the same wherever the cut falls.
     """
-    return 2 * (lengths - cuts) / (lengths + 1)
+    return 2 * np.stack([lengths - cuts, cuts + 1]) / (lengths + 1)
 
 
 def _validator(

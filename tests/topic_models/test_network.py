@@ -84,10 +84,17 @@ def test_the_full_softmax_in_pieces_equals_the_plain_one(offset, cached, monkeyp
         assert_allclose(ours, right, rtol=1e-3, atol=1e-4)
 
 
-def test_the_taper_weighs_every_predicted_word_alike():
-    lengths, cuts = np.full(4, 4), np.arange(4)
-    assert_allclose(taper(lengths, cuts), [1.6, 1.2, 0.8, 0.4])
-    assert_allclose(taper(lengths, cuts) * lengths / (lengths - cuts), 1.6)
+def test_the_taper_weighs_every_predicted_word_alike_in_both_directions():
+    network, params = tiny_network("idocnade", "full", "tanh", 0)
+    params["U"] *= 0  # so that every word has the same loss
+    params["b"] *= 0
+    document = Ragged.of([[3, 1, 0, 6]])
+    for cut in range(4):
+        cuts = np.array([cut])
+        weights = taper(document.lengths, cuts)
+        for only, n_predicted in (([[1], [0]], 4 - cut), ([[0], [1]], cut + 1)):
+            loss = network.loss(params, document, weights * only, cuts)
+            assert loss == pytest.approx(0.8 * n_predicted * np.log(N_WORDS))
 
 
 def test_vectors_are_equations_10_to_12():

@@ -42,7 +42,8 @@ def main(data: Path) -> None:
         "Speed",
         "The programs of a row run in turn, three times, and each time is the median. The ratio is "
         "the peer's time over ours. Before timing, our losses and gradients (and adapted "
-        "parameters) are checked against PyTorch's on the same weights.",
+        "parameters) are checked against PyTorch's on the same weights. A softmax row is one epoch "
+        "of every position, with 200 hidden units and Adam.",
         {"Ratios": table(["Work", "Peer", "Ours, s", "Peer, s", "Ratio", "Target"], rows)},
         ("torch", "tomotopy", "gensim"),
     )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .core.learning.gradients import RowGradient
+from .core.learning.gradients import RowGradient, distinct
 from .core.ragged import Ragged
 
 Lookup = Callable[[np.ndarray], np.ndarray]  # word ids (n,) -> their vectors (n, H)
@@ -102,7 +102,7 @@ def one_cut(documents: Ragged, weights: np.ndarray, lookup: Lookup, cuts: np.nda
     """
     lengths, owners = documents.lengths, documents.owners
     is_read = documents.positions < cuts[owners]
-    used, local = np.unique(documents.words[is_read], return_inverse=True)
+    used, local = distinct(documents.words[is_read])
     vectors = lookup(used)
     parts = (np.ones(len(local), vectors.dtype), local, np.concatenate([[0], np.cumsum(cuts)]))
     bags = sparse.csr_array(parts, shape=(len(documents), len(used)))

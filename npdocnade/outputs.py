@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from .contexts import Targets
-from .core.learning.gradients import Gradient, RowGradient
+from .core.learning.gradients import Gradient, RowGradient, distinct
 from .core.learning.layers import sigmoid
 from .tree import WordTree
 
@@ -19,7 +19,7 @@ Output = tuple[np.ndarray, Callable[[], tuple[np.ndarray, Gradient, np.ndarray]]
 
 # Both layers work on pieces so small that they stay in the CPU cache from one pass to the next.
 CACHED_LOGITS, GATHERED_PATHS = 2**16, 128
-SAFE_LOGIT = 20  # exp of a row whose peak is within this of 0 is far from float32's limits
+SAFE_TOTALS = 1e-9, 1e12  # a row's sum of exps in this range is far from float32's limits
 
 
 def full_softmax(h: np.ndarray, U: np.ndarray, b: np.ndarray, targets: Targets) -> Output:
@@ -27,7 +27,14 @@ def full_softmax(h: np.ndarray, U: np.ndarray, b: np.ndarray, targets: Targets) 
     rows, words, weights = targets
     exps = h @ U.T
     picked = exps[rows, words] + b[words]
-    shifts, totals = _exponentiate(exps, b)
+    totals = _exponentiate(exps, b)
+    # Few rows need the usual shift by their largest logit, so only those are done again with it.
+    shifts = np.zeros_like(totals)
+    unsafe = np.flatnonzero((totals < SAFE_TOTALS[0]) | (totals > SAFE_TOTALS[1]))
+    logits = h[unsafe] @ U.T + b
+    shifts[unsafe] = logits.max(axis=1)
+    exps[unsafe] = np.exp(logits - shifts[unsafe, None])
+    totals[unsafe] = exps[unsafe].sum(axis=1)
     log_p = picked - (shifts + np.log(totals))[rows]
 
     def backward() -> tuple[np.ndarray, Gradient, np.ndarray]:
@@ -41,20 +48,16 @@ def full_softmax(h: np.ndarray, U: np.ndarray, b: np.ndarray, targets: Targets) 
     return log_p, backward
 
 
-def _exponentiate(products: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Turn `products` (R, K) into exp(products + b - shift). Returns each row's shift and sum."""
-    shifts, totals = np.zeros((2, len(products)), products.dtype)
-    ones, height = np.ones_like(b), max(1, CACHED_LOGITS // len(b))
-    for start in range(0, len(products), height):
-        piece = slice(start, start + height)
-        logits = products[piece]
-        logits += b
-        peaks = logits.max(axis=1)
-        if np.abs(peaks).max() > SAFE_LOGIT:
-            shifts[piece] = peaks
-            logits -= peaks[:, None]
-        totals[piece] = np.exp(logits, out=logits) @ ones
-    return shifts, totals
+def _exponentiate(products: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Turn `products` (R, K) into exp(products + b), in place. Returns each row's sum (R,)."""
+    totals, ones = np.empty(len(products), products.dtype), np.ones_like(b)
+    height = max(1, CACHED_LOGITS // len(b))
+    with np.errstate(over="ignore"):
+        for start in range(0, len(products), height):
+            piece = products[start : start + height]
+            piece += b
+            totals[start : start + height] = np.exp(piece, out=piece) @ ones
+    return totals
 
 
 def tree_softmax(
@@ -75,10 +78,8 @@ def tree_softmax(
     def backward() -> tuple[np.ndarray, Gradient, np.ndarray]:
         # Algorithm 2, lines 8 to 12: one sparse matrix of path errors gives all three gradients.
         errors = ((sigmoid(logits) - bits) * on_path * weights.astype(h.dtype)[:, None]).ravel()
-        row_starts = np.searchsorted(rows, np.arange(len(h) + 1)) * nodes.shape[1]
-        is_used = np.zeros(len(U), bool)
-        is_used[nodes] = True
-        used, local = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[nodes.ravel()]
+        row_starts = np.searchsorted(rows, np.arange(len(h) + 1)).astype(np.int32) * nodes.shape[1]
+        used, local = distinct(nodes.ravel())
         by_node = sparse.csr_array((errors, nodes.ravel(), row_starts), shape=(len(h), len(U)))
         by_used = sparse.csc_array((errors, local, row_starts), shape=(len(used), len(h)))
         db = np.bincount(nodes.ravel(), errors, len(b)).astype(b.dtype)

@@ -14,7 +14,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from npdocnade.core.learning.gradients import Grads, Params, RowGradient
+from npdocnade.core.learning.gradients import Grads, Params, RowGradient, distinct
 from npdocnade.core.learning.layers import activate, sigmoid
 
 from .layers import Backward, State, Unfrozen, affine, bias_gradient, matrix_gradient, multiply
@@ -76,8 +76,8 @@ def _drive(params: Params, words: np.ndarray) -> tuple[np.ndarray, Backward]:
 
 def _drive_by_word(params: Params, words: np.ndarray) -> tuple[np.ndarray, Backward]:
     """The same when all documents share the biases: a word that repeats is worked out once."""
-    distinct, where = np.unique(words.ravel(), return_inverse=True)
-    drive, drive_backward = _drive(params, distinct[:, None])
+    used, where = distinct(words.ravel())
+    drive, drive_backward = _drive(params, used[:, None])
 
     def backward(ddrive: np.ndarray, unfrozen: Unfrozen) -> Grads:
         by_word = RowGradient.of_lookup(where, ddrive.reshape(words.size, -1)).values

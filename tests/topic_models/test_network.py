@@ -64,7 +64,7 @@ def test_long_documents_in_spans_give_the_same(softmax, max_rows, monkeypatch):
         assert_allclose(dense(span_grads[name], value), dense(grads[name], value), atol=1e-12)
 
 
-@pytest.mark.parametrize("offset", [0, 19, -19, 500, -500])
+@pytest.mark.parametrize("offset", [0, 19, -19, 30, -30, 500, -500])
 @pytest.mark.parametrize("cached", [1, 14, 1000])
 def test_the_full_softmax_in_pieces_equals_the_plain_one(offset, cached, monkeypatch):
     monkeypatch.setattr(outputs, "CACHED_LOGITS", cached)

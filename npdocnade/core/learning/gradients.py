@@ -8,6 +8,16 @@ import numpy as np
 from scipy import sparse
 
 
+def distinct(ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`np.unique(ids, return_inverse=True)` for row numbers (n,), by a table and not by sorting."""
+    is_used = np.zeros(int(ids.max(initial=-1)) + 1, bool)
+    is_used[ids] = True
+    used = np.flatnonzero(is_used)
+    place = np.empty(len(is_used), np.int32)
+    place[used] = np.arange(len(used))
+    return used, place.take(ids)
+
+
 @dataclass(frozen=True)
 class RowGradient:
     """A gradient that is zero outside a few rows, as that of a table of word vectors is."""
@@ -18,7 +28,7 @@ class RowGradient:
     @classmethod
     def of_lookup(cls, rows: np.ndarray, dlooked_up: np.ndarray) -> RowGradient:
         """The gradient of `table[rows]`: a row that was read twice gets the sum."""
-        used, local = np.unique(rows, return_inverse=True)
+        used, local = distinct(rows)
         reads = (np.ones(len(rows), dlooked_up.dtype), local, np.arange(len(rows) + 1))
         return cls(used, sparse.csc_array(reads, shape=(len(used), len(rows))) @ dlooked_up)
 

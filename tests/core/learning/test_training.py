@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from npdocnade.core.learning import optimizers
-from npdocnade.core.learning.gradients import RowGradient, clip_norm, dense
+from npdocnade.core.learning.gradients import RowGradient, clip_norm, dense, distinct
 from npdocnade.core.learning.layers import dropout
 from npdocnade.core.learning.trainer import Schedule, Step, Task, TrainingState, train
 
@@ -32,6 +32,13 @@ def test_adam_equals_the_textbook(by_rows, monkeypatch):
         optimizers.adam(params, {"W": gradient}, 0.1, memory, step)
     assert_allclose(params["W"], expected, rtol=1e-9)
     assert_array_equal(params["W"][6], start[6])
+
+
+@pytest.mark.parametrize("size", [0, 1, 50])
+def test_distinct_equals_unique(size):
+    ids = np.random.default_rng(0).integers(20, size=size)
+    for ours, plain in zip(distinct(ids), np.unique(ids, return_inverse=True), strict=True):
+        assert ours.tolist() == plain.tolist()
 
 
 def test_sgd_and_clipping_by_hand():

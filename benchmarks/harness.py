@@ -8,8 +8,10 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +24,7 @@ from npdocnade.core.ui.options import together
 HERE = Path(__file__).parent
 CACHE, RESULTS = HERE / "cache", HERE / "results"
 
-ROUNDS = 3
+ROUNDS, TURNS = 3, 10
 
 _MEASURE = (
     "import resource, subprocess, sys; subprocess.check_call(sys.argv[1:]); "
@@ -112,6 +114,25 @@ def write_results(
 def median_seconds(*programs: Callable[[], Any]) -> list[float]:
     """Each program's median time of three. They take turns, so that drift falls on all alike."""
     rounds = [[timed(program)[1] for program in programs] for _ in range(ROUNDS)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def stepwise_seconds(*programs: tuple[Callable[[], Iterator[Any]], int]) -> list[float]:
+    """The same for training loops, each given as a way to start it and a number of steps.
+
+    A shared machine drifts within seconds, so they also take turns inside each round. Starting
+    is not timed.
+    """
+    rounds = []
+    for _ in range(ROUNDS):
+        runs, seconds = [start() for start, _ in programs], [0.0] * len(programs)
+        for turn in range(TURNS):
+            for index, (_, n_steps) in enumerate(programs):
+                share = n_steps * (turn + 1) // TURNS - n_steps * turn // TURNS
+                steps, elapsed = timed(partial(list, islice(runs[index], share)))
+                assert len(steps) == share
+                seconds[index] += elapsed
+        rounds.append(seconds)
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 

@@ -40,10 +40,13 @@ def main(data: Path) -> None:
     write_results(
         "speed",
         "Speed",
-        "The programs of a row run in turn, three times, and each time is the median. The ratio is "
-        "the peer's time over ours. Before timing, our losses and gradients (and adapted "
-        "parameters) are checked against PyTorch's on the same weights. A softmax row is one epoch "
-        "of every position, with 200 hidden units and Adam.",
+        "The programs of a row run in turn, three times, and each time is the median; the topic "
+        "models' training loops also take turns ten times within a run. The ratio is the peer's "
+        "time over ours. Before timing, our losses and gradients (and adapted parameters) are "
+        "checked against PyTorch's on the same weights. A softmax row is one epoch of every "
+        "position, with 200 hidden units and Adam; batches of 100 are the paper's, and 256 our "
+        "default on TMN. The C allocator is set to keep freed memory, which spares PyTorch its "
+        "page faults.",
         {"Ratios": table(["Work", "Peer", "Ours, s", "Peer, s", "Ratio", "Target"], rows)},
         ("torch", "tomotopy", "gensim"),
     )

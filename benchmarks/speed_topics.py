@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +27,11 @@ from npdocnade.training import TrainingData, initial_params, make_task
 from npdocnade.tree import WordTree
 
 from . import corpora
-from .harness import ROUNDS, median_seconds, run_command, score, timed
+from .harness import median_seconds, run_command, score, stepwise_seconds
 from .topics import train_tomotopy
 from .torch_peers import TorchDocNADE
+
+Loop = tuple[Callable[[], Iterator[Any]], int]  # how to start it, and its number of steps
 
 HIDDEN, N_WORDS = 200, 2000
 BATCH_SIZES = (100, 256)  # the paper's, and our default on TMN
@@ -86,31 +87,33 @@ def torch_training(
     return model, steps()
 
 
-def epoch_timers(documents: Ragged, network: Network, batch_size: int) -> list[Callable[[], Any]]:
-    """Ours and PyTorch's. Both are set up beforehand, and each call runs one more epoch."""
-    settings = replace(PLAIN, batch_size=batch_size, max_iter=ROUNDS)
-    n_steps = -(-len(documents) // batch_size)
-    runs = (
-        our_training(documents, network, settings)[1],
-        torch_training(documents, network.n_words, settings)[1],
-    )
-    return [lambda run=run: [next(run) for _ in range(n_steps)] for run in runs]
+def n_steps(documents: Ragged, settings: Settings) -> int:
+    return settings.max_iter * -(-len(documents) // settings.batch_size)
 
 
-def bare_products(documents: Ragged, batch_size: int) -> Callable[[], None]:
-    """The full softmax's products for an epoch, a row a token, and nothing else."""
-    n_steps, rng = -(-len(documents) // batch_size), np.random.default_rng(0)
-    heights = (len(documents.words) // n_steps, N_WORDS)
+def our_loop(documents: Ragged, network: Network, settings: Settings) -> Loop:
+    return lambda: our_training(documents, network, settings)[1], n_steps(documents, settings)
+
+
+def torch_loop(documents: Ragged, n_words: int, settings: Settings) -> Loop:
+    return lambda: torch_training(documents, n_words, settings)[1], n_steps(documents, settings)
+
+
+def bare_loop(documents: Ragged, settings: Settings) -> Loop:
+    """The full softmax's three products, a row a token, and nothing else."""
+    count, rng = n_steps(documents, settings), np.random.default_rng(0)
+    heights = (len(documents.words) // count, N_WORDS)
     h, U = (rng.standard_normal((height, HIDDEN), np.float32) for height in heights)
     logits, dh, dU = h @ U.T, h.copy(), U.copy()
 
-    def products() -> None:
-        for _ in range(n_steps):
+    def steps() -> Iterator[None]:
+        while True:
             np.matmul(h, U.T, out=logits)
             np.matmul(logits, U, out=dh)
             np.matmul(logits.T, h, out=dU)
+            yield
 
-    return products
+    return steps, count
 
 
 def check_against_torch(documents: Ragged, network: Network) -> None:
@@ -129,8 +132,12 @@ def full_softmax(data: Path) -> dict[str, Any]:
     check_against_torch(documents, network)
     rows = []
     for size in BATCH_SIZES:
-        timers = (*epoch_timers(documents, network, size), bare_products(documents, size))
-        ours, theirs, bare = median_seconds(*timers)
+        settings = replace(PLAIN, batch_size=size)
+        ours, theirs, bare = stepwise_seconds(
+            our_loop(documents, network, settings),
+            torch_loop(documents, N_WORDS, settings),
+            bare_loop(documents, settings),
+        )
         rows += [
             [
                 f"Full softmax, 10,000 TMN documents, batches of {size}",
@@ -156,14 +163,17 @@ def tree_softmax(data: Path) -> dict[str, Any]:
         ("3,200 pieces of 20 Newsgroups", pieces, 30_000, PLAIN.batch_size, 40),
     ):
         network = Network(n_words, (HIDDEN,), tree=WordTree.random(n_words, rng))
-        times = median_seconds(*epoch_timers(documents, network, size))
+        settings = replace(PLAIN, batch_size=size)
+        times = stepwise_seconds(
+            our_loop(documents, network, settings), torch_loop(documents, n_words, settings)
+        )
         work = f"Tree softmax, {n_words:,} words, {name}, batches of {size}"
         rows.append([work, "PyTorch, full softmax", *times, target])
     return {"rows": rows}
 
 
 def time_to_perplexity(data: Path) -> dict[str, Any]:
-    """PyTorch trains for two epochs; we train until we are as good. Validation is not timed."""
+    """An untimed run finds how many of our epochs equal two of PyTorch's. Then those are timed."""
     everything = encoded(corpora.own_splits(data, "20NS").train.texts, N_WORDS)
     held_out, documents = map(everything.take, np.split(np.arange(len(everything)), [300]))
     network = Network(N_WORDS, (HIDDEN,))
@@ -174,19 +184,18 @@ def time_to_perplexity(data: Path) -> dict[str, Any]:
     def validate(params: Params) -> float:
         return perplexity(document_losses(network, params, held_out, 0))
 
-    times = []
-    for _ in range(ROUNDS):
-        model, steps = torch_training(documents, N_WORDS, replace(PLAIN, max_iter=2))
-        theirs = timed(partial(list, steps))[1]
-        goal = validate({name: value.detach().numpy() for name, value in model.p.items()})
-        state, shares = our_training(documents, network, cuts)
-        ours = 0.0
-        while validate(state.result) > goal:
-            ours += timed(partial(list, iter(shares.__next__, 1.0)))[1]  # to the epoch's end
-        times.append((ours, theirs))
-    work = f"Cuts on 20 Newsgroups, {len(state.history)} epochs to validation perplexity {goal:.0f}"
-    peer = "PyTorch, two epochs of every position"
-    return {"rows": [[work, peer, *np.median(times, axis=0).tolist(), 20]]}
+    positions = replace(PLAIN, max_iter=2)
+    model, steps = torch_training(documents, N_WORDS, positions)
+    list(steps)
+    goal = validate({name: value.detach().numpy() for name, value in model.p.items()})
+    state, shares = our_training(documents, network, cuts)
+    next(share for share in shares if share == 1 and validate(state.result) <= goal)
+    cuts = replace(cuts, max_iter=len(state.history))
+    times = stepwise_seconds(
+        our_loop(documents, network, cuts), torch_loop(documents, N_WORDS, positions)
+    )
+    work = f"Cuts on 20 Newsgroups, {cuts.max_iter} epochs to validation perplexity {goal:.0f}"
+    return {"rows": [[work, "PyTorch, two epochs of every position", *times, 20]]}
 
 
 def train_command(data: Path) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def full_softmax(h: np.ndarray, U: np.ndarray, b: np.ndarray, targets: Targets) 
     totals = _exponentiate(exps, b)
     # Few rows need the usual shift by their largest logit, so only those are done again with it.
     shifts = np.zeros_like(totals)
-    unsafe = np.flatnonzero((totals < SAFE_TOTALS[0]) | (totals > SAFE_TOTALS[1]))
+    unsafe = np.flatnonzero(totals != totals.clip(*SAFE_TOTALS))  # NaN too
     logits = h[unsafe] @ U.T + b
     shifts[unsafe] = logits.max(axis=1)
     exps[unsafe] = np.exp(logits - shifts[unsafe, None])
@@ -52,7 +52,7 @@ def _exponentiate(products: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Turn `products` (R, K) into exp(products + b), in place. Returns each row's sum (R,)."""
     totals, ones = np.empty(len(products), products.dtype), np.ones_like(b)
     height = max(1, CACHED_LOGITS // len(b))
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):
         for start in range(0, len(products), height):
             piece = products[start : start + height]
             piece += b

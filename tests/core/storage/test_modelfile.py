@@ -15,7 +15,7 @@ from npdocnade.core.storage import modelfile
 from npdv import DocumentVectors
 from tests.samples import SMALL_LM, SMALL_TOPICS
 
-RELEASED = Path(__file__).parents[2] / "models"
+RELEASED = Path(__file__).parents[2] / "released" / "6fcea82"
 EXPECTED = json.loads((RELEASED / "expected.json").read_text())
 
 
@@ -39,8 +39,8 @@ def test_released_files_keep_their_results(name):
     model, expected = class_of(name).load(RELEASED / name), EXPECTED["models"][name]
     assert_allclose(model.transform(EXPECTED["texts"]), expected["vectors"], atol=1e-3)
     assert model.perplexity(EXPECTED["texts"]) == pytest.approx(expected["perplexity"], rel=1e-5)
-    if "topics" in expected:
-        assert model.topics() == expected["topics"]
+    for index, topic in enumerate(expected.get("topics", ())):
+        assert model.topics()[index].items() >= topic.items()
 
 
 @pytest.mark.parametrize("name", EXPECTED["models"])

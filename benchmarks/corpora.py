@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from npdocnade.core.cli.corpora import Corpora
+from npdocnade.core.cli.options import read_word_list
 from npdocnade.core.reading.corpus import Document, ReadOptions, read_documents
-from npdocnade.core.ui.corpora import Corpora
-from npdocnade.core.ui.options import read_word_list
 
 AUTHORS = ("20NSshort", "TREC6", "TMNtitle", "TMN")
 GLOVE = "vectors/glove.6B.50d.subset.txt.gz"

@@ -11,10 +11,10 @@ import numpy as np
 
 from npdocnade import DocNADE
 from npdocnade.core.measures.retrieval import retrieval_precision
-from npdocnade.network import VARIANTS
+from npdocnade.network.network import VARIANTS
 from npdv import DocumentVectors
-from npdv.evaluation import Comparison, cross_validate
-from npdv.genre import Block
+from npdv.evaluation.genre import Block
+from npdv.evaluation.measures import Comparison, cross_validate
 
 from . import corpora
 from .docnade_jobs import Spec, trained

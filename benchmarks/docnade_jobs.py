@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from npdocnade import DocNADE
-from npdocnade.baselines import BASELINES, Setup
 from npdocnade.core.measures.classification import classification_scores
 from npdocnade.core.measures.retrieval import retrieval_precision
 from npdocnade.core.reading.corpus import Document
 from npdocnade.core.reading.wordvectors import read_word_vectors
-from npdocnade.evaluation import Split, coherence_rows
-from npdocnade.network import VARIANTS
+from npdocnade.evaluation.baselines import BASELINES, Setup
+from npdocnade.evaluation.measures import Split, coherence_rows
+from npdocnade.network.network import VARIANTS
 
 from . import corpora
 from .harness import cache_path, result_of, timed

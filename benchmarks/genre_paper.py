@@ -9,9 +9,9 @@ import click
 import numpy as np
 
 from npdv import DocumentVectors
-from npdv.evaluation import Comparison, cross_validate
-from npdv.features import Baselines, block_names, parent_blocks, parent_names
-from npdv.genre import Block, paired_t_tests
+from npdv.evaluation.features import Baselines, block_names, parent_blocks, parent_names
+from npdv.evaluation.genre import Block, paired_t_tests
+from npdv.evaluation.measures import Comparison, cross_validate
 
 from . import corpora
 from .harness import (

@@ -18,8 +18,8 @@ from typing import Any
 import click
 from joblib import Parallel, delayed
 
+from npdocnade.core.cli.options import together
 from npdocnade.core.storage.atomic import atomic_write
-from npdocnade.core.ui.options import together
 
 HERE = Path(__file__).parent
 CACHE, RESULTS = HERE / "cache", HERE / "results"

@@ -11,15 +11,15 @@ import numpy as np
 import torch
 from numpy.testing import assert_allclose
 
-from npdocnade.core.learning.gradients import dense
-from npdocnade.core.learning.trainer import TrainingState, train
-from npdocnade.core.parallel import Execution
+from npdocnade.core.nn.gradients import dense
 from npdocnade.core.ragged import Ragged
+from npdocnade.core.training.loop import TrainingState, train
+from npdocnade.core.training.parallel import Execution
 from npdv import DocumentVectors
-from npdv.baselines import PV_DM, pv_dm
+from npdv.evaluation.baselines import PV_DM, pv_dm
 from npdv.model import ParentModel
-from npdv.training import make_task
-from npdv.windows import document_windows, stream_windows
+from npdv.network.windows import document_windows, stream_windows
+from npdv.training.epoch import make_task
 
 from . import corpora
 from .harness import median_seconds, run_command

@@ -11,20 +11,20 @@ import torch
 from numpy.testing import assert_allclose
 
 from npdocnade import DocNADE
-from npdocnade.baselines import train_lda
-from npdocnade.core.learning.gradients import Params, dense
-from npdocnade.core.learning.trainer import TrainingState, train
 from npdocnade.core.measures.doc2vec import train_doc2vec
 from npdocnade.core.measures.retrieval import retrieval_precision
+from npdocnade.core.nn.gradients import Params, dense
 from npdocnade.core.ragged import Ragged
 from npdocnade.core.text.encoder import Encoder
 from npdocnade.core.text.tokens import Tokenizer, english_stop_words
 from npdocnade.core.text.vocabulary import Limits
-from npdocnade.network import Network
-from npdocnade.scoring import document_losses, perplexity
+from npdocnade.core.training.loop import TrainingState, train
+from npdocnade.evaluation.baselines import train_lda
+from npdocnade.network.network import Network
+from npdocnade.network.perplexity import document_losses, perplexity
+from npdocnade.network.tree import WordTree
 from npdocnade.settings import Settings, suited_to
-from npdocnade.training import TrainingData, initial_params, make_task
-from npdocnade.tree import WordTree
+from npdocnade.training.epoch import TrainingData, initial_params, make_task
 
 from . import corpora
 from .harness import median_seconds, run_command, score, stepwise_seconds

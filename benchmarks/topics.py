@@ -10,9 +10,9 @@ import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
 from npdocnade import DocNADE
-from npdocnade.baselines import train_lda
-from npdocnade.coherence import npmi, presence
 from npdocnade.core.ragged import Ragged
+from npdocnade.evaluation.baselines import train_lda
+from npdocnade.topics.coherence import npmi, presence
 
 from . import corpora
 from .harness import (

@@ -11,11 +11,11 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
-from npdocnade.core.learning.gradients import Params
+from npdocnade.core.nn.gradients import Params
 from npdocnade.core.ragged import Ragged
-from npdv.lstm import GATE_BIASES
-from npdv.windows import Window
-from npdv.wordclasses import WordClasses
+from npdv.network.lstm import GATE_BIASES
+from npdv.network.windows import Window
+from npdv.wordclasses.classes import WordClasses
 
 torch.set_num_threads(1)
 if platform.libc_ver()[0] == "glibc":

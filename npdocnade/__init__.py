@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .core.learning.gradcheck import check_gradients
+from .core.nn.gradcheck import check_gradients
 
 if TYPE_CHECKING:
     from .estimator import DocNADE

@@ -11,7 +11,6 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import Tags
 
-from . import inspection
 from .core.errors import InputError
 from .core.estimator import TextEstimator, as_texts, fixed_encoder
 from .core.ragged import Ragged
@@ -19,16 +18,17 @@ from .core.reading.wordvectors import read_word_vectors
 from .core.rules import check
 from .core.storage.modelfile import open_model
 from .core.text.encoder import Encoder, require_words
-from .fitting import Rows, continue_training, fit_model
-from .inputs import UNNAMED, as_counts, is_counts, require_columns, split
 from .model import TopicModel
-from .scoring import perplexity, warn_if_sorted
+from .network.perplexity import perplexity, warn_if_sorted
 from .settings import DEFAULT_LIMITS, RULES, Settings, from_preset
+from .topics import export
+from .training.candidates import Rows, continue_training, fit_model
+from .training.inputs import UNNAMED, as_counts, is_counts, require_columns, split
 
 log = logging.getLogger(__name__)
 
 
-class DocNADE(TextEstimator):
+class DocNADE(TextEstimator[TopicModel]):
     """Topics and document vectors from DocNADE or one of its seven extensions.
 
     `X` is everywhere an iterable of strings or of token lists, or a (documents, words) matrix of
@@ -40,7 +40,6 @@ class DocNADE(TextEstimator):
 
     _kind = "npdocnade"
     _model_class = TopicModel
-    model_: TopicModel
 
     def __init__(
         self,
@@ -187,11 +186,13 @@ class DocNADE(TextEstimator):
 
     def topics(self, n_words: int = 10) -> list[dict[str, Any]]:
         """The topics, largest first: `topic`, `words`, `size` in documents, and `coherence`."""
-        return inspection.list_topics(self._fitted, n_words)
+        return export.list_topics(self._fitted.topics, self._fitted.encoder.words, n_words)
 
     def unit_topics(self, n_words: int = 10, matrix: str = "W") -> list[dict[str, Any]]:
         """The paper's topics: for each hidden unit (`topic`), its top `words` in W or U."""
-        return inspection.list_units(self._fitted, n_words, matrix)
+        model = self._fitted
+        word_ids = export.unit_word_ids(model.network, model.params, n_words, matrix)
+        return export.list_units(word_ids, model.encoder.words)
 
     def retopic(self, X: Any, n_topics: int | None = None) -> Self:
         """Find `n_topics` new topics in `X`, without training the network again."""
@@ -212,15 +213,18 @@ class DocNADE(TextEstimator):
 
     def pyldavis_arguments(self, X: Any) -> dict[str, Any]:
         """For `pyLDAvis.prepare(**arguments)`, over the documents of `X` that have known words."""
-        return inspection.pyldavis_arguments(self._fitted, require_words(self._documents(X)))
+        model, documents = self._fitted, require_words(self._documents(X))
+        weights = model.topic_weights(documents)
+        return export.pyldavis_arguments(model.topics, model.encoder.words, documents, weights)
 
     def neighbors(self, word: str, count: int = 10) -> list[dict[str, Any]]:
         """The nearest words by W: `word`, `similarity`, and `prior_similarity` or None."""
-        return inspection.neighbors(self._fitted, word, count)
+        model = self._fitted
+        return export.neighbors(model.network, model.params, model.encoder, word, count)
 
     def keyed_vectors(self) -> Any:
         """The word vectors W as gensim `KeyedVectors`."""
-        return inspection.keyed_vectors(self._fitted)
+        return export.keyed_vectors(self._fitted.encoder.words, self.params_["W"])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .core.learning.gradients import Params
-from .core.learning.runs import content_order
-from .core.parallel import Execution
+from .core.nn.gradients import Params
 from .core.ragged import Ragged
 from .core.rules import check
 from .core.storage.modelfile import Saved
 from .core.text.encoder import Encoder, require_words
-from .network import VARIANTS, Network
-from .scoring import document_losses, warn_if_sorted, word_losses
+from .core.training.parallel import Execution
+from .core.training.runs import content_order
+from .network.network import VARIANTS, Network
+from .network.perplexity import document_losses, warn_if_sorted, word_losses
+from .network.tree import WordTree
 from .settings import RULES, Settings
-from .topics import Topics, describe, find_centroids
-from .tree import WordTree
+from .topics.clusters import Topics, describe, find_centroids
 
 log = logging.getLogger(__name__)
 

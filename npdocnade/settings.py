@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from .core.errors import InputError
-from .core.learning.layers import ACTIVATIONS
-from .core.learning.trainer import Schedule
+from .core.nn.layers import ACTIVATIONS
 from .core.rules import SHARED_RULES, as_tuple, check, file_name, number, one_of, several, whole
 from .core.text.vocabulary import Limits
-from .network import VARIANTS
+from .core.training.loop import Schedule, internal
+from .network.network import VARIANTS
 
 SOFTMAXES = ("auto", "full", "tree")
 OBJECTIVES = ("auto", "positions", "cut")
@@ -39,7 +39,7 @@ class Settings(Schedule):
     order: str = "shuffled"
     objective: str = "auto"
     # If not 0, `auto` cuts for only this many epochs, then takes every position.
-    opening_cuts: int = 0
+    opening_cuts: int = internal(0)
     select_by: str = "perplexity"
     validation_fraction: float = 0.1
     batch_size: int = 0  # 0 follows the size of the corpus
@@ -47,14 +47,16 @@ class Settings(Schedule):
     max_iter: int = 100
     # Vectors stop improving long before the perplexity does.
     n_iter_no_change: int = 1
-    tol: float = 0.03
-    min_steps: int = 400
-    length_power: float = 1.0  # a document's weight in the loss is its length to this power
+    tol: float = internal(0.03)
+    min_steps: int = internal(400)
+    length_power: float = internal(
+        1.0
+    )  # a document's weight in the loss is its length to this power
     dropout: float = 0.3
     weight_decay: float = 0.1
-    average: float = 2.0
+    average: float = internal(2.0)
     # The authors' first weights, unscaled prior, and loss that weighs every word alike.
-    as_published: bool = False
+    as_published: bool = internal(False)
 
 
 _PAPER = Settings(
@@ -99,21 +101,21 @@ PRESETS = {
 }
 
 RULES = SHARED_RULES | {
-    "preset": one_of("--preset", PRESETS),
-    "variant": one_of("--variant", VARIANTS),
-    "softmax": one_of("--softmax", SOFTMAXES),
-    "hidden_layer_sizes": several(whole("--hidden", 1, 10_000)),
-    "activation": one_of("--activation", ACTIVATIONS),
-    "prior_weight": several(number("--lambda")),
-    "center": one_of("--center", (True, False)),
-    "order": one_of("--order", ORDERS),
-    "objective": one_of("--objective", OBJECTIVES),
-    "select_by": one_of("--select-by", MEASURES),
-    "dropout": number("--dropout", below=1),
-    "weight_decay": number("--weight-decay"),
-    "embeddings": file_name("--embeddings"),
-    "init_from": file_name("--init-from"),
-    "n_topics": whole("--topics", 1, 10_000),
+    "preset": one_of(PRESETS),
+    "variant": one_of(VARIANTS),
+    "softmax": one_of(SOFTMAXES),
+    "hidden_layer_sizes": several(whole(1, 10_000)),
+    "activation": one_of(ACTIVATIONS),
+    "prior_weight": several(number()),
+    "center": one_of((True, False)),
+    "order": one_of(ORDERS),
+    "objective": one_of(OBJECTIVES),
+    "select_by": one_of(MEASURES),
+    "dropout": number(below=1),
+    "weight_decay": number(),
+    "embeddings": file_name(),
+    "init_from": file_name(),
+    "n_topics": whole(1, 10_000),
 }
 
 

@@ -16,15 +16,15 @@ from npdocnade.core.estimator import TextEstimator, as_texts
 from npdocnade.core.ragged import Ragged
 from npdocnade.core.text.encoder import Encoder, require_words
 
-from .fitting import fit_parent
 from .model import ParentModel
-from .pathsfile import read_paths
 from .settings import DEFAULT_LIMITS, VECTOR_SETTINGS, from_preset
+from .training.parent import fit_parent
+from .wordclasses.pathsfile import read_paths
 
 log = logging.getLogger(__name__)
 
 
-class DocumentVectors(TextEstimator):
+class DocumentVectors(TextEstimator[ParentModel]):
     """Document vectors from adapting an LSTM or RNN language model to each document.
 
     `X` is everywhere an iterable of strings or of token lists. An argument that is None takes its
@@ -36,7 +36,6 @@ class DocumentVectors(TextEstimator):
 
     _kind = "npdv"
     _model_class = ParentModel
-    model_: ParentModel
 
     def __init__(
         self,

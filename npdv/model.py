@@ -12,23 +12,23 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from npdocnade.core.errors import InputError
-from npdocnade.core.learning.gradients import Params
-from npdocnade.core.learning.runs import content_order
-from npdocnade.core.parallel import Execution, Mapper, workers
+from npdocnade.core.nn.gradients import Params
 from npdocnade.core.progress import Progress
 from npdocnade.core.ragged import Ragged
-from npdocnade.core.storage.checkpoints import Checkpoints, fingerprint
 from npdocnade.core.storage.modelfile import Saved
 from npdocnade.core.text.encoder import Encoder
 from npdocnade.core.text.tokens import END
+from npdocnade.core.training.checkpoints import Checkpoints, fingerprint
+from npdocnade.core.training.parallel import Execution, Mapper, workers
+from npdocnade.core.training.runs import content_order
 
-from .adapt import Adaptation, adapt
-from .network import LanguageModel
-from .reduction import CLASS_AXES, UNIT_AXES, Projection, fit_projection
+from .adaptation.adapt import Adaptation, adapt
+from .adaptation.parts import REDUCED, vectorize, width_of
+from .adaptation.reduction import CLASS_AXES, UNIT_AXES, Projection, fit_projection
+from .network.network import LanguageModel
+from .network.windows import groups_by_length
 from .settings import VECTOR_SETTINGS, Settings, revised
-from .vectors import REDUCED, vectorize, width_of
-from .windows import groups_by_length
-from .wordclasses import WordClasses
+from .wordclasses.classes import WordClasses
 
 log = logging.getLogger(__name__)
 

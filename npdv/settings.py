@@ -5,12 +5,12 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from npdocnade.core.errors import InputError
-from npdocnade.core.learning.trainer import Schedule
 from npdocnade.core.rules import SHARED_RULES, check, file_name, one_of, positive, strings, whole
 from npdocnade.core.text.vocabulary import Limits
+from npdocnade.core.training.loop import Schedule, internal
 
-from .network import CELLS, adaptable
-from .vectors import COMPOUNDS, MATRICES, REDUCED, parameters_of, split_names
+from .adaptation.parts import COMPOUNDS, MATRICES, REDUCED, parameters_of, split_names
+from .network.network import CELLS, adaptable
 
 DEFAULT_LIMITS = Limits(max_features=50_000, min_count=3, waivable=("min_count",))
 CLASS_METHODS = ("exchange", "brown", "frequency")
@@ -28,12 +28,12 @@ class Settings(Schedule):
     hidden_size: int = 100
     n_classes: int = 500
     class_method: str = "exchange"
-    sweeps: int = 4  # of the exchange algorithm
+    sweeps: int = internal(4)  # of the exchange algorithm
     batch_size: int = 64
     bptt: int = 32
     learning_rate: float = 0.005
-    clip: float = 1.0
-    average: float = 0.1
+    clip: float = internal(1.0)
+    average: float = internal(0.1)
     # One epoch: a parent that knows the documents well has little left to learn from each.
     max_iter: int = 1
     n_iter_no_change: int = 0
@@ -67,26 +67,26 @@ VECTOR_SETTINGS = (
 )
 
 RULES = SHARED_RULES | {
-    "cell": one_of("--cell", CELLS),
-    "preset": one_of("--preset", PRESETS),
-    "hidden_size": whole("--hidden", 1, 4096),
-    "n_classes": whole("--classes", 1, 10_000),
-    "class_method": one_of("--class-method", (*CLASS_METHODS, "file")),
-    "class_file": file_name("--class-file"),
-    "adapt": strings("--adapt"),
-    "parts": strings("--parts"),
-    "bptt": whole("--bptt", 1),
-    "form": one_of("--form", FORMS),
-    "adapt_reset": one_of("--adapt-reset", RESETS),
-    "adapt_rate": positive("--adapt-rate"),
-    "adapt_passes": whole("--adapt-passes", 1),
-    "adapt_window": whole("--adapt-window", 1),
+    "cell": one_of(CELLS),
+    "preset": one_of(PRESETS),
+    "hidden_size": whole(1, 4096),
+    "n_classes": whole(1, 10_000),
+    "class_method": one_of((*CLASS_METHODS, "file")),
+    "class_file": file_name(),
+    "adapt": strings(),
+    "parts": strings(),
+    "bptt": whole(1),
+    "form": one_of(FORMS),
+    "adapt_reset": one_of(RESETS),
+    "adapt_rate": positive(),
+    "adapt_passes": whole(1),
+    "adapt_window": whole(1),
 }
 
 
 def from_preset(choices: Mapping[str, Any]) -> Settings:
     """The preset that `choices` name, with their other values laid over it."""
-    check(choices, RULES | {"class_method": one_of("--class-method", CLASS_METHODS)})
+    check(choices, RULES | {"class_method": one_of(CLASS_METHODS)})
     preset = PRESETS[choices["preset"] or "default"][choices["cell"] or "lstm"]
     if choices.get("solver") == "sgd":
         preset = replace(preset, learning_rate=SGD_RATE)

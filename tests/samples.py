@@ -1,14 +1,18 @@
 """A small generated corpus with three plain themes, and settings that fit it in a moment."""
 
 import csv
+from collections import namedtuple
 
 import numpy as np
+
+from npdocnade.core.reading.corpus import read_documents
 
 THEMES = {
     "food": "bread cheese soup onion butter oven salt pepper garlic pasta sauce flour",
     "sport": "goal match team coach score league ball player referee stadium season keeper",
     "space": "orbit rocket planet moon comet launch galaxy star probe gravity lunar solar",
 }
+Plain = namedtuple("Plain", "id text labels")
 COMMON = ["the", "a", "of", "and", "good", "new"]
 SMALL_TOPICS = {"hidden_layer_sizes": 16, "n_topics": 3, "max_iter": 12, "learning_rate": 0.02}
 SMALL_LM = {"hidden_size": 8, "n_classes": 6}
@@ -32,6 +36,11 @@ def write_corpus(path, texts, labels):
     with open(path, "w", newline="", encoding="utf-8") as file:
         rows = zip((f"d{i}" for i in range(len(texts))), labels, texts, strict=True)
         csv.writer(file).writerows([("id", "label", "text"), *rows])
+
+
+def read_plainly(*arguments):
+    """A corpus's documents without their other columns, so that they compare with triples."""
+    return (Plain(*document[:3]) for document in read_documents(*arguments))
 
 
 def read_rows(path):

@@ -1,4 +1,4 @@
-"""Imports run one way: cli -> report -> estimator -> model -> maths -> core."""
+"""Imports run one way, from the commands down to the maths and `core`."""
 
 import ast
 from importlib.util import resolve_name
@@ -7,24 +7,18 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-SOURCES = sorted(
-    path.relative_to(ROOT) for name in ("npdocnade", "npdv") for path in (ROOT / name).rglob("*.py")
-)
-# A module that is not named here is maths.
-LEVELS = {
-    "core": 0,
-    **dict.fromkeys(["model", "fitting", "inputs", "inspection", "pathsfile", "features"], 2),
-    **dict.fromkeys(["estimator", "evaluation", "plots", "__init__"], 3),
-    "report": 4,
-    **dict.fromkeys(["cli", "__main__"], 5),
+# A folder or module may import those before it.
+ORDER = {
+    "npdocnade": "core network tree reference settings topics model training evaluation report "
+    "estimator __init__ cli __main__",
+    "npdv": "reference wordclasses network adaptation reduction settings model training "
+    "estimator __init__ evaluation report cli __main__",
 }
+SOURCES = sorted(path.relative_to(ROOT) for name in ORDER for path in (ROOT / name).rglob("*.py"))
+MATHS = {"nn", "network", "reference", "adaptation"}
 FILES_AND_SCREEN = (
-    "click",
-    "logging",
-    "os",
-    "sys",
-    "pathlib",
-    *(f"npdocnade.core.{x}" for x in ("reading", "storage", "ui")),
+    *("click", "logging", "os", "sys", "pathlib"),
+    *(f"npdocnade.core.{folder}" for folder in ("reading", "storage", "cli")),
 )
 
 
@@ -41,14 +35,17 @@ def imports(path):
 
 @pytest.mark.parametrize("path", SOURCES, ids=str)
 def test_imports_run_one_way(path):
-    package, level = path.parts[0], LEVELS.get(Path(path.parts[1]).stem, 1)
+    package, order = path.parts[0], ORDER[path.parts[0]].split()
+    allowed = order[: order.index(Path(path.parts[1]).stem) + 1]
     for name in imports(path):
         top, module, *_ = [*name.split("."), "__init__"]
-        if top in ("npdocnade", "npdv"):
-            assert LEVELS.get(module, 1) <= level, name
-            assert top == package or module == "core", name
-        assert level != 1 or not name.startswith(FILES_AND_SCREEN), name
+        if top == package:
+            assert (module if module in order else "__init__") in allowed, name
+        elif top in ORDER:
+            assert (top, module) == ("npdocnade", "core"), name
+        assert not (MATHS & set(path.parts) and name.startswith(FILES_AND_SCREEN)), name
+        assert "cli" in path.parts or ".cli." not in name or path.stem == "__main__", name
 
 
 def test_the_algorithms_need_only_numpy():
-    assert list(imports(Path("npdocnade/algorithms.py"))) == ["numpy"]
+    assert list(imports(Path("npdocnade/reference/algorithms.py"))) == ["numpy"]

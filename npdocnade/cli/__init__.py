@@ -3,9 +3,12 @@
 Commands import the estimator when they run, so that `--help` need not wait for scikit-learn.
 """
 
-from ..core.ui.app import program
-from .explore import assign, neighbors, report, search, topics, vectorize
+from ..core.cli.app import program
+from .assign import assign
+from .explore import neighbors, topics, vectorize
 from .measure import evaluate, gradcheck, info, score
+from .report import report
+from .search import search
 from .train import demo, retopic, train
 
 main = program(

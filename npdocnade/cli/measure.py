@@ -8,23 +8,24 @@ import numpy as np
 
 import npdocnade
 
-from ..baselines import BASELINES
+from ..core.cli import options
+from ..core.cli.app import Command
+from ..core.cli.corpora import Corpora, reads_corpora
+from ..core.cli.gradcheck import gradcheck_options, print_checks, run_cases
+from ..core.cli.paths import Input, Output
+from ..core.cli.printing import print_fields, print_json, print_rows
+from ..core.cli.scores import Scores, documents_flag
+from ..core.cli.training import describe_model
 from ..core.errors import InputError
-from ..core.learning.gradcheck import Case
+from ..core.nn.gradcheck import Case
 from ..core.reading.wordvectors import read_word_vectors
-from ..core.ui import options
-from ..core.ui.app import Command
-from ..core.ui.corpora import Corpora, reads_corpora
-from ..core.ui.gradcheck import gradcheck_options, print_checks, run_cases
-from ..core.ui.printing import print_fields, print_json, print_rows
-from ..core.ui.scores import Scores, documents_flag
-from ..core.ui.training import describe_model
-from ..gradcheck import all_cases, as_printed, network_case
-from ..scoring import perplexity
+from ..evaluation.baselines import BASELINES
+from ..network.perplexity import perplexity
+from ..reference.checks import all_cases, as_printed, network_case
 
 
 @click.command(cls=Command, example="npdocnade score new.csv -m model.npz --documents")
-@click.argument("corpus")
+@options.corpus()
 @options.model()
 @documents_flag
 @click.option("--words", "by_word", is_flag=True, help="Add each word's loss as well.")
@@ -64,11 +65,14 @@ def score(
 @click.option(
     "--train",
     "train_source",
+    type=Input(),
     metavar="CORPUS",
     required=True,
     help="What queries retrieve from, and the classifier learns.",
 )
-@click.option("--test", "test_source", metavar="CORPUS", required=True, help="What is scored.")
+@click.option(
+    "--test", "test_source", type=Input(), metavar="CORPUS", required=True, help="What is scored."
+)
 @click.option(
     "--fractions",
     type=options.CommaList(click.FloatRange(0, 1, min_open=True)),
@@ -85,10 +89,16 @@ def score(
     help=f"Of {', '.join(BASELINES)}; or all.",
 )
 @click.option(
-    "--embeddings", metavar="FILE|NAME", help="For the wordsum baseline, if not the model's prior."
+    "--embeddings",
+    type=Input(),
+    metavar="FILE|NAME",
+    help="For the wordsum baseline, if not the model's prior.",
 )
 @click.option(
-    "--plot", metavar="FILE", help="Draw precision against the fraction (.png, .svg, .pdf)."
+    "--plot",
+    type=Output("plot"),
+    metavar="FILE",
+    help="Draw precision against the fraction (.png, .svg, .pdf).",
 )
 @options.seed
 @options.as_json
@@ -106,11 +116,11 @@ def evaluate(
     corpora: Corpora,
 ) -> None:
     """Give the paper's measures: perplexity, retrieval, classification and coherence."""
-    from .. import evaluation, plots
+    from ..evaluation import measures, plots
 
     if plot:
         plots.check_plot_path(plot)
-        fractions = (*fractions, *evaluation.CURVE_FRACTIONS)
+        fractions = (*fractions, *measures.CURVE_FRACTIONS)
     model = npdocnade.DocNADE.load(model_path).model_
     word_vectors = (
         read_word_vectors(embeddings, model.encoder.words)[0] if embeddings else model.network.E
@@ -120,10 +130,10 @@ def evaluate(
             name for name in BASELINES if name != "wordsum" or word_vectors is not None
         )
     train, test = (
-        evaluation.Split.of(*corpora.whole(source, model.encoder))
+        measures.Split.of(*corpora.whole(source, model.encoder))
         for source in (train_source, test_source)
     )
-    result = evaluation.evaluate(
+    result = measures.evaluate(
         model, train, test, sorted(set(fractions)), baselines, word_vectors, seed
     )
     if plot:

@@ -7,20 +7,27 @@ import click
 
 import npdocnade
 
+from ..core.cli import options
+from ..core.cli.app import Command
+from ..core.cli.arguments import estimator_arguments
+from ..core.cli.corpora import Corpora, reads_corpora
+from ..core.cli.demo import CREDIT, demo_documents
+from ..core.cli.options import with_default
+from ..core.cli.paths import Input
+from ..core.cli.printing import print_rows
+from ..core.cli.training import (
+    fit_and_save,
+    open_checkpoints,
+    print_validation,
+)
 from ..core.errors import InputError
-from ..core.learning.layers import ACTIVATIONS
-from ..core.measures.search import Nearest
+from ..core.nn.layers import ACTIVATIONS
 from ..core.progress import quietly
+from ..core.search.nearest import Nearest
 from ..core.storage.atomic import check_writable
 from ..core.text.encoder import note_empty
-from ..core.ui import options
-from ..core.ui.app import Command
-from ..core.ui.corpora import Corpora, reads_corpora
-from ..core.ui.demo import CREDIT, demo_documents
-from ..core.ui.options import with_default
-from ..core.ui.printing import excerpt, print_rows
-from ..core.ui.training import estimator_arguments, fit_and_save, open_checkpoints, print_validation
-from ..network import VARIANTS
+from ..core.text.excerpts import excerpt
+from ..network.network import VARIANTS
 from ..settings import (
     DEFAULT_LIMITS,
     MEASURES,
@@ -38,8 +45,8 @@ DEMO_TOPICS, DEMO_QUERY = 10, "firefighters and bushfires"
 
 
 @click.command(cls=Command, example="npdocnade train reviews.csv -o model.npz --topics 30")
-@click.argument("corpus")
-@options.output("Where to write the model (.npz).")
+@options.corpus()
+@options.output("model", "Where to write the model (.npz).")
 @options.count("--topics", "n_topics", 20, "How many topics to find.")
 @click.option(
     "--preset",
@@ -53,6 +60,7 @@ DEMO_TOPICS, DEMO_QUERY = 10, "firefighters and bushfires"
 )
 @click.option(
     "--embeddings",
+    type=Input(),
     metavar="FILE|NAME",
     help="Word vectors for the prior: a file, or a gensim name.",
 )
@@ -147,10 +155,10 @@ def train(
 @click.command(
     cls=Command, example="npdocnade retopic reviews.csv -m model.npz --topics 50 -o model50.npz"
 )
-@click.argument("corpus")
-@options.model()
+@options.corpus()
+@options.model(replaceable=True)
 @options.count("--topics", "n_topics", 20, "How many topics to find.")
-@options.output("Where to write the model; it may be the same file.")
+@options.output("model", "Where to write the model; it may be the same file.")
 @options.seed
 @reads_corpora
 def retopic(
@@ -167,11 +175,13 @@ def retopic(
 
 
 @click.command(cls=Command, example="npdocnade demo")
-@options.output("Where to write the report.  [default: npdocnade-demo.html]", required=False)
+@options.output(
+    "page", "Where to write the report.  [default: npdocnade-demo.html]", required=False
+)
 @options.seed
 def demo(output: str | None, seed: int) -> None:
     """Find topics in 300 news stories, search them, and write a report."""
-    from ..report import write_report
+    from ..report.report import write_report
 
     output = output or "npdocnade-demo.html"
     check_writable(output)

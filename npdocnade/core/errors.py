@@ -5,7 +5,10 @@ from types import ModuleType
 
 
 class InputError(ValueError):
-    """A fault that the user can mend. The message is one line that names the cause and the cure."""
+    """A fault that the user can mend. The message is one line that names the cause and the cure.
+
+    Messages name a Python argument in backticks, as `n_topics`. A command shows its option there.
+    """
 
 
 def require(module: str, purpose: str, extra: str | None = None) -> ModuleType:

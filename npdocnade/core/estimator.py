@@ -9,7 +9,7 @@ from dataclasses import asdict, fields, replace
 from itertools import chain, islice
 from numbers import Integral
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
@@ -17,15 +17,18 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from .errors import InputError
-from .parallel import Execution
+from .model import TextModel
 from .progress import messages_on_stderr
-from .storage.checkpoints import Checkpoints
 from .storage.modelfile import open_model, write_model
 from .text.encoder import Encoded, Encoder, note_empty, require_words
 from .text.tokens import Tokenizer, english_stop_words
 from .text.vocabulary import Limits, check_words
+from .training.checkpoints import Checkpoints
+from .training.parallel import Execution
 
 log = logging.getLogger(__name__)
+
+Model = TypeVar("Model", bound=TextModel)
 
 SAMPLE_DOCUMENTS = 1000
 # These say how one run was carried out, so they are not part of the model.
@@ -61,13 +64,13 @@ def fixed_encoder(given: Any, tokenizer: Tokenizer) -> Encoder:
     return Encoder.of(replace(tokenizer, stop_words=frozenset()), words)
 
 
-class TextEstimator(TransformerMixin, BaseEstimator):
+class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
     """A subclass keeps what it learns in `model_`, which has an `encoder` and can be saved."""
 
     _kind: ClassVar[str]
-    _model_class: ClassVar[Any]
+    _model_class: ClassVar[type[TextModel]]
 
-    model_: Any
+    model_: Model
     tokenizer: str | Callable[[str], Iterable[str]]
     lowercase: bool
     stop_words: str | Iterable[str] | None
@@ -134,7 +137,7 @@ class TextEstimator(TransformerMixin, BaseEstimator):
             stored["stop_words"] = frozenset(stored["stop_words"])
             estimator = cls(**saved.header["arguments"])
             encoder = Encoder.of(Tokenizer(**stored, function=tokenizer), words)
-            estimator.model_ = cls._model_class.from_file(saved, encoder)
+            estimator.model_ = cast(Model, cls._model_class.from_file(saved, encoder))
         if tokenizer:
             estimator.tokenizer = tokenizer
         elif encoder.tokenizer.mode == "callable":
@@ -148,7 +151,7 @@ class TextEstimator(TransformerMixin, BaseEstimator):
         return f"pass it again, as {cls.__name__}.load({str(path)!r}, tokenizer=...)"
 
     @property
-    def _fitted(self) -> Any:
+    def _fitted(self) -> Model:
         check_is_fitted(self, "model_")
         return self.model_
 
@@ -163,7 +166,7 @@ class TextEstimator(TransformerMixin, BaseEstimator):
         if not isinstance(self.random_state, Integral):
             return int(check_random_state(self.random_state).randint(2**31))
         if not 0 <= int(self.random_state) < 2**32:
-            raise InputError(f"random_state (--seed) must be from 0 to {2**32 - 1}")
+            raise InputError(f"`random_state` must be from 0 to {2**32 - 1}")
         return int(self.random_state)
 
     def _learn_words(self, X: Any, sentences: bool, defaults: Limits) -> tuple[Encoder, Encoded]:

@@ -4,7 +4,7 @@ import logging
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -17,8 +17,9 @@ BAR_WIDTH, REDRAW_SECONDS = 20, 0.2
 
 
 class _Stderr(logging.Handler):
-    def __init__(self) -> None:
+    def __init__(self, reword: Callable[[str], str]) -> None:
         super().__init__()
+        self.reword = reword
         self.said_of_files: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -28,7 +29,7 @@ class _Stderr(logging.Handler):
             self.said_of_files.add(record.getMessage())
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         clear = CLEAR_LINE if sys.stderr.isatty() else ""
-        print(f"{clear}{prefix}{record.getMessage()}", file=sys.stderr, flush=True)
+        print(f"{clear}{prefix}{self.reword(record.getMessage())}", file=sys.stderr, flush=True)
 
 
 def _talking() -> bool:
@@ -36,12 +37,14 @@ def _talking() -> bool:
 
 
 @contextmanager
-def messages_on_stderr(level: int | None = logging.INFO) -> Iterator[None]:
+def messages_on_stderr(
+    level: int | None = logging.INFO, reword: Callable[[str], str] = str
+) -> Iterator[None]:
     """Show messages from `level` up while the block runs; with None, leave things as they are."""
     if level is None or _talking():
         yield
         return
-    handler, levels = _Stderr(), [logger.level for logger in LOGGERS]
+    handler, levels = _Stderr(reword), [logger.level for logger in LOGGERS]
     for logger in LOGGERS:
         logger.addHandler(handler)
         logger.setLevel(level)

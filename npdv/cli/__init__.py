@@ -3,10 +3,12 @@
 Commands import the estimator when they run, so that `--help` need not wait for scikit-learn.
 """
 
-from npdocnade.core.ui.app import program
+from npdocnade.core.cli.app import program
 
-from .explore import classes, report, search
+from .classes import classes
 from .measure import evaluate, gradcheck, info, score
+from .report import report
+from .search import search
 from .train import demo, train, vectorize
 
 main = program(

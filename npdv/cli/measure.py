@@ -7,18 +7,18 @@ import click
 import numpy as np
 
 import npdv
+from npdocnade.core.cli import options
+from npdocnade.core.cli.app import Command
+from npdocnade.core.cli.corpora import Corpora, reads_corpora
+from npdocnade.core.cli.gradcheck import gradcheck_options, print_checks, run_cases
+from npdocnade.core.cli.printing import print_fields, print_json, print_rows
+from npdocnade.core.cli.scores import Scores, documents_flag
+from npdocnade.core.cli.training import describe_model
 from npdocnade.core.errors import InputError
-from npdocnade.core.parallel import Execution
 from npdocnade.core.reading.corpus import Document
-from npdocnade.core.ui import options
-from npdocnade.core.ui.app import Command
-from npdocnade.core.ui.corpora import Corpora, reads_corpora
-from npdocnade.core.ui.gradcheck import gradcheck_options, print_checks, run_cases
-from npdocnade.core.ui.printing import print_fields, print_json, print_rows
-from npdocnade.core.ui.scores import Scores, documents_flag
-from npdocnade.core.ui.training import describe_model
+from npdocnade.core.training.parallel import Execution
 
-from ..gradcheck import all_cases, model_cases
+from ..network.checks import all_cases, model_cases
 from ..settings import from_preset
 from .parent import load_estimator, new_estimator, parent_options
 
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 @click.command(cls=Command, example="npdv score new.csv -m lm.npz --documents")
-@click.argument("corpus")
+@options.corpus()
 @options.model()
 @documents_flag
 @options.as_json
@@ -50,7 +50,7 @@ def score(corpus: str, model_path: str, by_document: bool, as_json: bool, corpor
 @click.command(
     cls=Command, example="npdv evaluate essays.csv --features sublinear10000,d_m,d_m+tfidf1000"
 )
-@click.argument("corpus")
+@options.corpus()
 @options.model(required=False)
 @click.option(
     "--features",
@@ -102,8 +102,8 @@ def evaluate(
     **given: Any,
 ) -> None:
     """Compare features by the weighted F1 of predicting CORPUS's labels, in cross-validation."""
-    from .. import evaluation, genre
-    from ..features import block_names, check_features
+    from ..evaluation import genre, measures
+    from ..evaluation.features import block_names, check_features
 
     if retrain and model_path:
         raise InputError("--retrain trains new parents: drop it or -m")
@@ -121,10 +121,10 @@ def evaluate(
     genre.make_folds(genres, n_folds, repeats, seed)  # so that too few labels fail before training
     texts = list(corpora.contents(corpus, documents))
     execution = Execution(n_jobs, scheduler).checked()
-    comparison = evaluation.prepare(
+    comparison = measures.prepare(
         estimator, texts, genres, features, retrain, pvdm_grid, seed, execution
     )
-    rows = evaluation.cross_validate(comparison, n_folds, repeats, seed, execution)
+    rows = measures.cross_validate(comparison, n_folds, repeats, seed, execution)
     if as_json:
         return print_json(rows)
     print_rows(

@@ -5,13 +5,14 @@ from typing import Any
 import click
 
 import npdv
+from npdocnade.core.cli import options
+from npdocnade.core.cli.arguments import estimator_arguments
+from npdocnade.core.cli.corpora import Corpora
+from npdocnade.core.cli.options import with_default
+from npdocnade.core.cli.paths import Input
 from npdocnade.core.errors import InputError
-from npdocnade.core.ui import options
-from npdocnade.core.ui.corpora import Corpora
-from npdocnade.core.ui.options import with_default
-from npdocnade.core.ui.training import estimator_arguments
 
-from ..network import CELLS
+from ..network.network import CELLS
 from ..settings import (
     CLASS_METHODS,
     DEFAULT_LIMITS,
@@ -88,7 +89,10 @@ parent_options = options.together(
         help=with_default("How to find them.", Settings.class_method),
     ),
     click.option(
-        "--class-file", metavar="FILE", help="Or your own: bits, word, count on each line."
+        "--class-file",
+        type=Input(),
+        metavar="FILE",
+        help="Or your own: bits, word, count on each line.",
     ),
     click.option(
         "--bptt",

@@ -8,18 +8,19 @@ import click
 import numpy as np
 
 import npdv
+from npdocnade.core.cli import options, vectors
+from npdocnade.core.cli.app import Command
+from npdocnade.core.cli.corpora import Corpora, reads_corpora
+from npdocnade.core.cli.demo import CREDIT, demo_documents
+from npdocnade.core.cli.paths import Output
+from npdocnade.core.cli.printing import excerpt
+from npdocnade.core.cli.training import fit_and_save, open_checkpoints, print_validation
 from npdocnade.core.errors import InputError
-from npdocnade.core.measures.search import Nearest
-from npdocnade.core.parallel import Execution
 from npdocnade.core.progress import quietly
 from npdocnade.core.reading.corpus import Document
+from npdocnade.core.search.nearest import Nearest
 from npdocnade.core.storage.vectorfiles import check_vector_path
-from npdocnade.core.ui import options, vectors
-from npdocnade.core.ui.app import Command
-from npdocnade.core.ui.corpora import Corpora, reads_corpora
-from npdocnade.core.ui.demo import CREDIT, demo_documents
-from npdocnade.core.ui.printing import excerpt
-from npdocnade.core.ui.training import fit_and_save, open_checkpoints, print_validation
+from npdocnade.core.training.parallel import Execution
 
 from ..settings import HELD_OUT
 from .parent import load_estimator, new_estimator, parent_options, validation_texts
@@ -30,8 +31,8 @@ DEMO_CLASSES, DEMO_WORDS, DEMO_STORIES = 200, ("tuesday", "said", "two", "austra
 
 
 @click.command(cls=Command, example="npdv train essays.csv -o lm.npz --cell rnn")
-@click.argument("corpus")
-@options.output("Where to write the model (.npz).")
+@options.corpus()
+@options.output("model", "Where to write the model (.npz).")
 @options.validation
 @parent_options
 @options.resume
@@ -67,11 +68,14 @@ def train(
     example="npdv vectorize essays.csv -o vectors.npy --save-model lm.npz\n"
     "npdv vectorize new.csv -o new.npy -m lm.npz --jobs 2",
 )
-@click.argument("corpus")
-@options.output("The vectors: .npy, .csv, .parquet or .txt.")
+@options.corpus()
+@options.output("vectors", "The vectors: .npy, .csv, .parquet or .txt.")
 @options.model(required=False)
 @click.option(
-    "--save-model", metavar="FILE", help="Keep the parent, to vectorize later documents alike."
+    "--save-model",
+    type=Output("model"),
+    metavar="FILE",
+    help="Keep the parent, to vectorize later documents alike.",
 )
 @options.validation
 @parent_options

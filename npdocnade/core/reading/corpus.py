@@ -5,12 +5,12 @@ from pathlib import Path
 
 from ..errors import InputError
 from .annotated import without_tags
+from .archives import is_tree
 from .decoding import Decoder
 from .documents import Document, ReadOptions
 from .folders import folder_documents
 from .formats import file_documents
 from .streams import display_name, open_source
-from .trees import is_tree
 
 __all__ = ["Document", "ReadOptions", "read_documents"]
 

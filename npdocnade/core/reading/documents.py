@@ -1,7 +1,8 @@
 """What the reader takes and what it gives."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError
 
@@ -14,6 +15,7 @@ class Document(NamedTuple):
     id: str
     text: str
     labels: tuple[str, ...] = ()
+    columns: Mapping[str, Any] | None = None  # its whole row, when the reader is asked for it
 
 
 @dataclass(frozen=True)

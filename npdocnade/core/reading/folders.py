@@ -8,11 +8,11 @@ from typing import IO
 
 from . import limits
 from .annotated import xml_text
+from .archives import Tree, is_hidden, open_tree
 from .decoding import Decoder
 from .documents import Document, ReadOptions
 from .formats import TABLE_SUFFIXES, file_documents, suffix_of
 from .streams import unpack
-from .trees import Tree, is_hidden, open_tree
 
 log = logging.getLogger(__name__)
 
@@ -48,8 +48,9 @@ def folder_documents(root: Path, options: ReadOptions, decoder: Decoder) -> Iter
             if options.format == "lines" and len(files) > 1:
                 labels = labels or (PurePosixPath(path).name.removesuffix(".txt"),)
             if split:
-                for id_, text, own in file_documents(stream, name, options, decoder):
-                    yield Document(f"{path}:{id_}" if len(files) > 1 else id_, text, own or labels)
+                for document in file_documents(stream, name, options, decoder):
+                    id_ = f"{path}:{document.id}" if len(files) > 1 else document.id
+                    yield document._replace(id=id_, labels=document.labels or labels)
             elif (whole := _text(stream, name, decoder)) is not None:
                 yield Document(path, whole, labels)
             else:

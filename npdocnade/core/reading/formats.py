@@ -10,21 +10,21 @@ from typing import IO
 
 from ..errors import InputError
 from .annotated import xml_text
-from .binarytables import parquet_records, sheet_rows
-from .columns import is_known_name
 from .decoding import Decoder, whole_lines
-from .delimited import (
+from .documents import Document, ReadOptions
+from .streams import look_ahead, unpack
+from .tables.binarytables import parquet_records, sheet_rows
+from .tables.columns import is_known_name
+from .tables.delimited import (
     EXCEL_HINT,
     find_delimiter,
     read_delimited,
     split_sample,
 )
-from .documents import Document, ReadOptions
-from .headers import find_named_header, usual_width
-from .jsonfiles import is_json, json_records, jsonl_records
-from .records import record_table
-from .streams import look_ahead, unpack
-from .tables import note_blanks, split_header, table_documents
+from .tables.headers import find_named_header, usual_width
+from .tables.jsonfiles import is_json, json_records, jsonl_records
+from .tables.records import record_table
+from .tables.rows import note_blanks, split_header, table_documents
 
 log = logging.getLogger(__name__)
 

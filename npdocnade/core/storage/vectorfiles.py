@@ -13,10 +13,10 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from ..errors import InputError, require
-from ..reading.binarytables import library_faults
-from ..reading.delimited import allow_long_cells
 from ..reading.documents import Document
 from ..reading.streams import read_faults
+from ..reading.tables.binarytables import library_faults
+from ..reading.tables.delimited import allow_long_cells
 from ..reading.wordvectors import as_vector, read_entries
 from .atomic import atomic_write, write_faults
 from .tables import write_csv

@@ -5,8 +5,8 @@ from scipy import sparse
 from npdocnade.core.measures.classification import classification_scores
 from npdocnade.core.measures.doc2vec import train_doc2vec
 from npdocnade.core.measures.retrieval import retrieval_precision
-from npdocnade.core.measures.search import Nearest
 from npdocnade.core.ragged import Ragged
+from npdocnade.core.search.nearest import Nearest
 
 ANGLES = np.radians([0, 10, 20, 80, 90])
 DATABASE = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=1) * [[1], [9], [1], [1], [5]]

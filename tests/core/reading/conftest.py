@@ -2,7 +2,8 @@ import logging
 
 import pytest
 
-from npdocnade.core.reading.corpus import ReadOptions, read_documents
+from npdocnade.core.reading.corpus import ReadOptions
+from tests.samples import read_plainly
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +18,6 @@ def read(tmp_path):
     def read(content, name="corpus.csv", **options):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(read_documents(path, ReadOptions(**options)))
+        return list(read_plainly(path, ReadOptions(**options)))
 
     return read

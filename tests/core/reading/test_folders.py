@@ -5,8 +5,9 @@ import zipfile
 import pytest
 
 from npdocnade.core.errors import InputError
-from npdocnade.core.reading import limits, trees
-from npdocnade.core.reading.corpus import ReadOptions, read_documents
+from npdocnade.core.reading import archives, limits
+from npdocnade.core.reading.corpus import ReadOptions
+from tests.samples import read_plainly
 
 FILES = {
     "pos/b.txt": b"good,\r\nvery good",
@@ -49,8 +50,8 @@ def pack(request, tmp_path):
 
 @pytest.mark.parametrize("batch", [12, 1000])
 def test_every_way_gives_the_same_documents(pack, caplog, monkeypatch, batch):
-    monkeypatch.setattr(trees, "TAR_BATCH_SIZE", batch)
-    assert list(read_documents(pack(FILES))) == [
+    monkeypatch.setattr(archives, "TAR_BATCH_SIZE", batch)
+    assert list(read_plainly(pack(FILES))) == [
         ("loose.txt", "no label", ()),
         ("neg/empty", "", ("neg",)),
         ("neg/é.txt", "café", ("neg",)),
@@ -62,12 +63,12 @@ def test_every_way_gives_the_same_documents(pack, caplog, monkeypatch, batch):
 
 def test_cats_txt_gives_labels(pack, caplog):
     files = {"cats.txt": b"test/1 corn rice\ntest/9 tin\n", "test/1": b"crops", "stop": b"a"}
-    assert list(read_documents(pack(files))) == [("test/1", "crops", ("corn", "rice"))]
+    assert list(read_plainly(pack(files))) == [("test/1", "crops", ("corn", "rice"))]
     assert "skipped 2 file" in caplog.text and "1 absent" in caplog.text
 
 
 def test_a_text_about_cats_is_a_document(pack):
-    assert len(list(read_documents(pack({"cats.txt": b"cats purr", "dogs.txt": b"no"})))) == 2
+    assert len(list(read_plainly(pack({"cats.txt": b"cats purr", "dogs.txt": b"no"})))) == 2
 
 
 def test_bnc_xml(pack):
@@ -76,52 +77,52 @@ def test_bnc_xml(pack):
         b'<s n="1"><w c5="PNP">It</w><w>\'s </w><mw><w>of </w><w>course</w></mw><c>.</c></s>'
         b"<s><hi><w>R&amp;D</w></hi></s></p></wtext></bncDoc>"
     )
-    documents = list(read_documents(pack({"aca/A.xml": text, "fic/B.xml": b"<p>Plain</p>"})))
+    documents = list(read_plainly(pack({"aca/A.xml": text, "fic/B.xml": b"<p>Plain</p>"})))
     assert documents[0] == ("aca/A.xml", "It 's of course .\nR&D", ("aca",))
     assert documents[1].text == "Plain"
     with pytest.raises(InputError, match="A.xml.*line 1"):
-        list(read_documents(pack({"aca/A.xml": text[:-3]})))
+        list(read_plainly(pack({"aca/A.xml": text[:-3]})))
 
 
 def test_a_packed_table_is_read_as_a_table(pack):
     files = {"a.csv": b"text,label\none,x\n", "README": b"about"}
-    assert list(read_documents(pack(files))) == [("1", "one", ("x",))]
+    assert list(read_plainly(pack(files))) == [("1", "one", ("x",))]
     files["b.jsonl"] = b'{"text": "two"}\n'
-    assert [document.id for document in read_documents(pack(files))] == ["a.csv:1", "b.jsonl:1"]
+    assert [document.id for document in read_plainly(pack(files))] == ["a.csv:1", "b.jsonl:1"]
 
 
 def test_files_of_lines(pack):
     path = pack({"pos.txt": b"good\nfine\n", "neg.txt": b"bad\n"})
-    documents = list(read_documents(path, ReadOptions(format="lines")))
+    documents = list(read_plainly(path, ReadOptions(format="lines")))
     assert documents[0] == ("neg.txt:1", "bad", ("neg",)) and len(documents) == 3
 
 
 def test_only_junk_is_no_corpus(pack):
     with pytest.raises(InputError, match="no documents"):
-        list(read_documents(pack({".DS_Store": b"x"})))
+        list(read_plainly(pack({".DS_Store": b"x"})))
 
 
 @pytest.mark.parametrize("pack", ["zip", "tar.gz"], indirect=True)
 def test_archives_are_bounded_checked_and_never_extracted(pack, tmp_path, monkeypatch):
     path = pack({"../out.txt": b"a" * 1_000_000, "in.txt": b"b"})
-    assert len(list(read_documents(path))) == 2
+    assert len(list(read_plainly(path))) == 2
     assert list(tmp_path.iterdir()) == [path] and not (tmp_path.parent / "out.txt").exists()
     with monkeypatch.context() as patch, pytest.raises(InputError, match="expands"):
         patch.setattr(limits, "HARMLESS_SIZE", 1000)
-        next(read_documents(path))
+        next(read_plainly(path))
     with monkeypatch.context() as patch, pytest.raises(InputError, match="more than 1 files"):
         patch.setattr(limits, "MAX_FILES", 1)
-        next(read_documents(path))
+        next(read_plainly(path))
     path.write_bytes(path.read_bytes()[:-30])
     with pytest.raises(InputError, match="cut short"):
-        list(read_documents(path))
+        list(read_plainly(path))
 
 
 def test_links_in_a_circle_and_to_nowhere(tmp_path):
     (tmp_path / "a.txt").write_text("word")
     (tmp_path / "loop").symlink_to(tmp_path)
     (tmp_path / "broken").symlink_to(tmp_path / "absent")
-    assert list(read_documents(tmp_path)) == [("a.txt", "word", ())]
+    assert list(read_plainly(tmp_path)) == [("a.txt", "word", ())]
 
 
 @pytest.mark.parametrize(
@@ -137,6 +138,6 @@ def test_links_in_a_circle_and_to_nowhere(tmp_path):
     ],
 )
 def test_real_corpora_need_no_options(data, path, count, labels, start):
-    documents = list(read_documents(data / path))
+    documents = list(read_plainly(data / path))
     assert len(documents) == count and documents[0].text.startswith(start)
     assert len({label for document in documents for label in document.labels}) == labels

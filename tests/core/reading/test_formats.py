@@ -13,10 +13,11 @@ import pandas
 import pytest
 from click.testing import CliRunner
 
+from npdocnade.core.cli.corpus_options import corpus_options
 from npdocnade.core.errors import InputError
 from npdocnade.core.reading import limits
-from npdocnade.core.reading.corpus import ReadOptions, read_documents
-from npdocnade.core.ui.corpus_options import corpus_options
+from npdocnade.core.reading.corpus import ReadOptions
+from tests.samples import read_plainly
 
 RECORDS = [{"id": "007", "text": "a b", "label": "x"}, {"id": "8", "text": "c d", "label": "y"}]
 DOCUMENTS = [("007", "a b", ("x",)), ("8", "c d", ("y",))]
@@ -44,7 +45,7 @@ class Pipe(io.RawIOBase):
 def piped(monkeypatch):
     def piped(chunks, **options):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Pipe(chunks))))
-        return read_documents("-", ReadOptions(**options))
+        return read_plainly("-", ReadOptions(**options))
 
     return piped
 
@@ -160,7 +161,7 @@ def test_faults(read, content, name, message):
 def test_a_missing_file_or_extra(read, tmp_path, monkeypatch):
     for name in ("absent.csv", "absent.zip", "absent.tar.gz"):
         with pytest.raises(InputError, match=f"{name}.*No such file"):
-            list(read_documents(tmp_path / name))
+            list(read_plainly(tmp_path / name))
     monkeypatch.setitem(sys.modules, "openpyxl", None)
     with pytest.raises(InputError, match=r"\[formats\]"):
         read("", "a.xlsx")
@@ -233,9 +234,9 @@ def test_memory_does_not_grow_with_the_corpus(piped):
 def test_an_ascii_locale_and_light_imports(tmp_path):
     (tmp_path / "café.txt").write_bytes("naïve".encode())
     code = (
-        "import sys, npdocnade.core.ui.corpus_options, npdocnade.core.reading.corpus as c;"
+        "import sys, npdocnade.core.cli.corpus_options, npdocnade.core.reading.corpus as c;"
         "assert not {'sklearn', 'gensim', 'pyarrow', 'openpyxl'} & set(sys.modules);"
-        "print(ascii(tuple(next(c.read_documents(sys.argv[1])))))"
+        "print(ascii(next(c.read_documents(sys.argv[1]))[:3]))"
     )
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     env = {**os.environ, **ascii_only, "PYTHONPATH": os.pathsep.join(sys.path)}

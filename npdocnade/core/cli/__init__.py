@@ -1,0 +1,1 @@
+"""The options and the work that both commands share."""

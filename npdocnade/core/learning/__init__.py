@@ -1,1 +1,0 @@
-"""Layers, optimizers, the training loop and the gradient checker."""

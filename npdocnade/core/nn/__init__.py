@@ -1,0 +1,1 @@
+"""Layers, gradients, optimizers and the gradient checker."""

@@ -1,0 +1,1 @@
+"""The readers of CSV, JSON, Excel and Parquet files."""

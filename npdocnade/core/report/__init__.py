@@ -1,0 +1,1 @@
+"""The parts of an HTML report that both packages share."""

@@ -1,0 +1,1 @@
+"""Finding documents by their words and their vectors."""

@@ -1,0 +1,62 @@
+"""Unfinished work, kept in a folder beside the output so that --resume can carry it on."""
+
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..storage.atomic import write_faults
+from ..storage.modelfile import Saved, open_model, write_model
+
+KIND, SUFFIX = "resuming", ".checkpoint"
+
+
+def fingerprint(*parts: Any) -> str:
+    """A digest of arrays, and of anything else by its repr."""
+    digest = hashlib.sha256()
+    for part in parts:
+        is_array = isinstance(part, np.ndarray)
+        digest.update(np.ascontiguousarray(part).data if is_array else repr(part).encode())
+    return digest.hexdigest()
+
+
+@dataclass(frozen=True)
+class Checkpoints:
+    """With no folder, nothing is kept."""
+
+    folder: Path | None = None
+
+    def save(
+        self, name: str, work: str, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
+    ) -> None:
+        """`work` is the fingerprint of all that the result depends on."""
+        if self.folder:
+            with write_faults(self.folder):
+                self.folder.mkdir(exist_ok=True)
+            write_model(self.folder / (name + SUFFIX), KIND, {**header, "work": work}, arrays)
+
+    def load(self, name: str, work: str) -> Saved | None:
+        """What was saved as `name`, if anything. It is an error if that was for other `work`."""
+        if not self.folder or not (path := self.folder / (name + SUFFIX)).exists():
+            return None
+        with open_model(path, KIND) as saved:
+            matches = saved.header["work"] == work
+        if not matches:
+            raise InputError(
+                f"{self.folder}: was left by a run with another corpus or other options: "
+                "repeat that command, or drop --resume to start afresh"
+            )
+        return saved
+
+    def clear(self) -> None:
+        """Remove our own files, and the folder if it holds nothing else."""
+        if self.folder and self.folder.is_dir():
+            for path in (*self.folder.glob(f"*{SUFFIX}"), *self.folder.glob(".*.tmp")):
+                path.unlink()
+            with suppress(OSError):
+                self.folder.rmdir()

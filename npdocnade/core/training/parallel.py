@@ -1,0 +1,104 @@
+"""Independent jobs through joblib: in this process, on local cores, or on a Dask cluster."""
+
+import logging
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple
+
+from joblib import Parallel, delayed, effective_n_jobs, parallel_config
+from threadpoolctl import threadpool_limits
+
+from ..errors import InputError, require
+from ..rules import SHARED_RULES, check
+from .checkpoints import Checkpoints
+
+log = logging.getLogger(__name__)
+
+Job = Callable[[Any, Any], Any]  # (what all jobs share, one item) -> a result
+Mapper = Callable[[Job, Iterable[Any]], Iterator[Any]]
+
+CONNECT_SECONDS, WORKER_SECONDS = 5, 30
+
+
+class Execution(NamedTuple):
+    """Where work runs and where its progress is kept. It never changes a result."""
+
+    n_jobs: int | None = None
+    scheduler: str | None = None
+    checkpoints: Checkpoints = Checkpoints()
+
+    def checked(self) -> "Execution":
+        """Fail now, and not after a parent is trained, if the workers are not to be had."""
+        check({"n_jobs": self.n_jobs}, SHARED_RULES)
+        if self.scheduler:
+            _connect(self.scheduler).close()
+        return self
+
+
+@contextmanager
+def workers(shared: Any, execution: Execution) -> Iterator[Mapper]:
+    """Gives a `map(job, items)` that yields results in order. Workers get `shared` once.
+
+    Each worker runs one BLAS thread, so cores are not oversubscribed.
+    """
+    n_jobs, scheduler, _ = execution
+    if not scheduler and effective_n_jobs(n_jobs or 1) == 1:
+        yield lambda job, items: (job(shared, item) for item in items)
+        return
+    with ExitStack() as stack:
+        runner: Callable[[Job, Any, Any], Any]
+        if scheduler:
+            runner, handle = _run_on_cluster, stack.enter_context(_cluster(scheduler, shared))
+        else:
+            # joblib writes the large arrays of `shared` once, and each worker maps that file.
+            runner, handle = _run, shared
+        pool = Parallel(-1 if scheduler else n_jobs, return_as="generator", batch_size=1)
+        stack.enter_context(pool)
+        yield lambda job, items: pool(delayed(runner)(job, handle, item) for item in items)
+
+
+def _run(job: Job, shared: Any, item: Any) -> Any:
+    with threadpool_limits(1):
+        return job(shared, item)
+
+
+def _run_on_cluster(job: Job, name: str, item: Any) -> Any:
+    from distributed import get_worker
+
+    carrier: Any = get_worker().plugins[name]
+    return _run(job, carrier.shared, item)
+
+
+def _connect(address: str) -> Any:
+    distributed = require("distributed", "--scheduler", "dask")
+    try:
+        return distributed.Client(address, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"no Dask scheduler answers at {address}: start one with `dask scheduler`, "
+            "or check --scheduler"
+        ) from error
+
+
+@contextmanager
+def _cluster(address: str, shared: Any) -> Iterator[str]:
+    with _connect(address) as client:
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError as error:
+            raise InputError(
+                f"the scheduler at {address} has no worker: start one with `dask worker {address}`"
+            ) from error
+        # Scattered data dies with the worker that holds it. The scheduler keeps a plugin, and
+        # hands it once to every worker, also to one that joins later.
+        name = f"npdocnade-{uuid.uuid4()}"
+        carrier = type("Carrier", (require("distributed", "--scheduler").WorkerPlugin,), {})()
+        carrier.shared = shared
+        client.register_plugin(carrier, name=name)
+        log.info(f"running on {len(client.nthreads())} workers of {address}")
+        try:
+            with parallel_config(backend="dask"):
+                yield name
+        finally:
+            client.unregister_worker_plugin(name)

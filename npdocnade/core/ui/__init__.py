@@ -1,1 +1,0 @@
-"""What both commands share: options, messages, progress and the HTML page."""

@@ -1,0 +1,1 @@
+"""The paper's measures, and the baselines beside them."""

@@ -1,0 +1,99 @@
+"""Other ways to make document vectors, on the same tokens as the model.
+
+Each takes the training and the test documents, and returns their vectors.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.errors import InputError, require
+from ..core.measures.doc2vec import train_doc2vec
+from ..core.ragged import Ragged
+
+# A small corpus needs many passes before these two settle.
+LDA_CHUNK, LDA_UPDATES = 2000, 50
+DOC2VEC_TOKENS = 3_000_000
+
+
+class Setup(NamedTuple):
+    n_words: int
+    width: int  # that of the model's vectors
+    n_topics: int
+    word_vectors: np.ndarray | None
+    seed: int
+
+
+def tfidf(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    """Sublinear TF-IDF: sparse, (documents, words)."""
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    weighting = TfidfTransformer(sublinear_tf=True)
+    known = weighting.fit_transform(train.counts(setup.n_words))
+    return known, weighting.transform(test.counts(setup.n_words))
+
+
+def lsa(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    """The leading singular directions of TF-IDF: (documents, width)."""
+    from sklearn.decomposition import TruncatedSVD
+
+    known, new = tfidf(train, test, setup)
+    svd = TruncatedSVD(min(setup.width, *known.shape), random_state=setup.seed)
+    return svd.fit_transform(known), svd.transform(new)
+
+
+def wordsum(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    """The sum of a document's word vectors: (documents, their width)."""
+    if setup.word_vectors is None:
+        raise InputError("the wordsum baseline needs word vectors: pass --embeddings")
+    known, new = (part.counts(setup.n_words) @ setup.word_vectors for part in (train, test))
+    return known, new
+
+
+def doc2vec(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    """gensim's paragraph vectors: (documents, width)."""
+    epochs = int(np.clip(DOC2VEC_TOKENS // len(train.words), 20, 200))
+    # PV-DBOW: PV-DM reads windows of neighbouring words, which a bag of words does not have.
+    model = train_doc2vec(
+        train, vector_size=setup.width, dm=0, epochs=epochs, min_count=1, seed=setup.seed
+    )
+    new = np.array([model.infer_vector(list(map(str, words.tolist()))) for words in test])
+    mean = model.dv.vectors.mean(axis=0)  # centred, as the model's own vectors are
+    return model.dv.vectors - mean, new - mean
+
+
+def lda(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
+    """gensim's LDA topic weights: (documents, topics)."""
+    _, infer = train_lda(train, setup.n_words, setup.n_topics, setup.seed)
+    return infer(train), infer(test)
+
+
+def train_lda(
+    documents: Ragged, n_words: int, n_topics: int, seed: int
+) -> tuple[Any, Callable[[Ragged], np.ndarray]]:
+    """gensim's `LdaModel`, and a function from documents to their topic weights."""
+    gensim = require("gensim", "the lda baseline")
+
+    def bags(documents: Ragged) -> list[Any]:
+        return list(gensim.matutils.Sparse2Corpus(documents.counts(n_words), False))
+
+    def infer(documents: Ragged) -> np.ndarray:
+        weights = model.inference(bags(documents))[0]
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    model = gensim.models.LdaModel(
+        bags(documents),
+        n_topics,
+        {word: str(word) for word in range(n_words)},
+        passes=max(5, LDA_UPDATES * LDA_CHUNK // max(len(documents), LDA_CHUNK)),
+        chunksize=LDA_CHUNK,
+        eval_every=None,
+        random_state=seed,
+    )
+    return model, infer
+
+
+BASELINES: dict[str, Callable[[Ragged, Ragged, Setup], tuple[Any, Any]]] = {
+    function.__name__: function for function in (tfidf, lsa, wordsum, doc2vec, lda)
+}

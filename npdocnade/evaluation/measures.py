@@ -1,0 +1,115 @@
+"""Every measure of the topic-model paper, for one model and two corpora."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.measures.classification import classification_scores
+from ..core.measures.retrieval import Labels, retrieval_precision
+from ..core.ragged import Ragged
+from ..core.reading.corpus import Document
+from ..core.text.encoder import Encoded, require_words
+from ..core.training.runs import content_order
+from ..model import TopicModel
+from ..network.perplexity import perplexity
+from ..topics.coherence import c_v, npmi, presence
+from ..topics.export import unit_word_ids
+from .baselines import BASELINES, Setup
+
+log = logging.getLogger(__name__)
+
+CURVE_FRACTIONS = (0.0001, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
+C_V_WINDOW, MAX_C_V_WINDOWS = 110, 20_000  # gensim's window; it takes a millisecond over each
+
+
+class Split(NamedTuple):
+    """The documents of a corpus that have known words, in an order that is not the file's."""
+
+    documents: Ragged
+    labels: Labels
+    unknown_words: int
+    empty_documents: int
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], encoded: Encoded) -> Split:
+        """From a corpus's documents and their word ids."""
+        order = content_order(require_words(encoded.documents), 0)
+        labels = [documents[index].labels for index in order]
+        return cls(
+            encoded.documents.take(order),
+            labels,
+            int(encoded.unknown.sum()),
+            len(documents) - len(order),
+        )
+
+    def labelled(self) -> tuple[Ragged, Labels]:
+        """The documents that have labels, and those labels."""
+        rows = np.flatnonzero([len(labels) for labels in self.labels])
+        return self.documents.take(rows), [labels for labels in self.labels if labels]
+
+
+def evaluate(
+    model: TopicModel,
+    train: Split,
+    test: Split,
+    fractions: Sequence[float],
+    baselines: Sequence[str],
+    word_vectors: np.ndarray | None,
+    seed: int,
+) -> dict[str, Any]:
+    """Perplexity, a row of `vectors` for the model and each baseline, and rows of `coherence`."""
+    (known, known_labels), (new, new_labels) = train.labelled(), test.labelled()
+    setup = Setup(model.network.n_words, model.width, len(model.topics), word_vectors, seed)
+    rows = []
+    if not (known_labels and new_labels):
+        log.warning("retrieval and classification need labels in both corpora: see --label-column")
+    for name in ("model", *baselines) if known_labels and new_labels else ():
+        log.info(f"measuring the {name} vectors")
+        a, b = (
+            (model.vectors(known), model.vectors(new))
+            if name == "model"
+            else BASELINES[name](known, new, setup)
+        )
+        precision = retrieval_precision(a, known_labels, b, new_labels, fractions)
+        by_fraction = {
+            f"{fraction:g}": value for fraction, value in zip(fractions, precision, strict=True)
+        }
+        rows.append(
+            {"name": name, "precision": by_fraction}
+            | classification_scores(a, known_labels, b, new_labels, seed)
+        )
+    return {
+        "perplexity": perplexity(model.document_losses(test.documents, seed)),
+        "documents": len(test.documents) + test.empty_documents,
+        "empty_documents": test.empty_documents,
+        "known_words": len(test.documents.words),
+        "unknown_words": test.unknown_words,
+        "vectors": rows,
+        "coherence": coherence_rows(model, test.documents),
+    }
+
+
+def coherence_rows(model: TopicModel, reference: Ragged) -> list[dict[str, Any]]:
+    """Mean NPMI at 10 words and c_v at 10 and 20, of the topics and of the hidden units."""
+    holds = presence(reference.counts(model.network.n_words))
+    windows = np.cumsum(np.maximum(reference.lengths - C_V_WINDOW + 1, 1))
+    sample = reference.take(np.arange(max(int(np.sum(windows <= MAX_C_V_WINDOWS)), 1)))
+    kinds = {
+        "topics": [model.topics.words(topic, 20) for topic in range(len(model.topics))],
+        "units": list(unit_word_ids(model.network, model.params, 20, "W")),
+    }
+    return [
+        {
+            "name": kind,
+            "npmi": float(np.mean([npmi(holds, words[:10]) for words in topics])),
+            **{
+                f"c_v_{n}": float(np.mean(c_v(sample, [words[:n] for words in topics])))
+                for n in (10, 20)
+            },
+        }
+        for kind, topics in kinds.items()
+    ]

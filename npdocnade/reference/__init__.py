@@ -1,0 +1,1 @@
+"""The paper for one document, in plain loops. A student starts here."""

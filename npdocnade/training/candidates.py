@@ -1,0 +1,185 @@
+"""From training data to a model: a run for each candidate's settings, and the best of them."""
+
+import logging
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.errors import InputError
+from ..core.ragged import Ragged
+from ..core.text.encoder import Encoder
+from ..core.training.checkpoints import Checkpoints, fingerprint
+from ..core.training.loop import TrainingState, merit
+from ..core.training.parallel import Execution, workers
+from ..core.training.runs import content_order, despite_interrupt, restore, run_training
+from ..model import TopicModel
+from ..network.network import VARIANTS, Network
+from ..network.perplexity import perplexity
+from ..network.prior import make_prior
+from ..network.tree import WordTree
+from ..settings import Settings, suited_to
+from .epoch import TrainingData, initial_params, make_task, validation_precision
+
+log = logging.getLogger(__name__)
+
+Rows = tuple[np.ndarray, np.ndarray]  # word ids, and the rows of W that they start from
+
+
+class Plan(NamedTuple):
+    """What all the candidates' runs share."""
+
+    encoder: Encoder
+    data: TrainingData
+    seed: int
+    tree: WordTree | None
+    E: np.ndarray | None
+    first_rows: Rows | None
+    checkpoints: Checkpoints
+
+    def network(self, s: Settings) -> Network:
+        """The network of one candidate's settings."""
+        shape = (len(self.encoder.words), s.hidden_layer_sizes, VARIANTS[s.variant].directions)
+        return Network(*shape, s.activation, self.tree, self.E, s.prior_weight)
+
+    def checkpoint(self, settings: Settings) -> tuple[Checkpoints, str, str]:
+        """Where a run is kept, its name, and all that it depends on; --resume may add epochs."""
+        documents, order, held_out = self.data[:3]
+        arrays = (documents.words, documents.offsets, order, held_out.words, held_out.offsets)
+        rest = (self.E, *(self.first_rows or ()), replace(settings, max_iter=0), self.seed)
+        name = f"{settings.activation}-{settings.prior_weight:g}"
+        return self.checkpoints, name, fingerprint(*arrays, *rest)
+
+    def model(self, settings: Settings, state: TrainingState, interrupted: bool) -> TopicModel:
+        """The model of a run, as yet with no mean and no topics."""
+        record = state.record | {"interrupted": interrupted}
+        record["documents"] = int(np.count_nonzero(self.data.documents.lengths))
+        if state.best and state.best_epoch and settings.select_by in state.history[-1]:
+            record[settings.select_by] = state.history[state.best_epoch - 1][settings.select_by]
+        return TopicModel(
+            settings, self.seed, self.encoder, self.network(settings), state.result, record
+        )
+
+
+def fit_model(
+    encoder: Encoder,
+    data: TrainingData,
+    candidates: list[Settings],
+    seed: int,
+    n_topics: int,
+    word_vectors: tuple[np.ndarray, np.ndarray] | None,
+    first_rows: Rows | None,
+    execution: Execution,
+) -> TopicModel:
+    """`word_vectors` are those of `make_prior`, if the variant has a prior.
+
+    After Ctrl-C it returns the best model so far, with `interrupted` set in its record.
+    """
+    n_words, lengths = len(encoder.words), data.documents.lengths[data.order]
+    if not len(data.held_out):
+        if len({settings.prior_weight for settings in candidates}) > 1:
+            raise InputError(
+                "values of --lambda are compared on validation documents: "
+                "give one, or pass --validation"
+            )
+        candidates = candidates[:1]
+    candidates = [suited_to(settings, n_words, lengths) for settings in candidates]
+    first = candidates[0]
+    tree = E = None
+    if first.softmax == "tree":
+        tree = WordTree.random(n_words, np.random.default_rng(seed))
+    if word_vectors:
+        E = make_prior(*word_vectors, first.hidden_layer_sizes[0], first.as_published)
+    log.info(
+        f"training {first.variant} with the {first.softmax} softmax, on "
+        + ("one cut a document" if first.objective == "cut" else "every position")
+    )
+    plan = Plan(encoder, data, seed, tree, E, first_rows, execution.checkpoints)
+    model = (
+        train_run(plan, first) if len(candidates) == 1 else best_run(plan, candidates, execution)
+    )
+
+    def finish() -> TopicModel:
+        model.mean = model.mean_vector(data.documents)
+        model.find_topics(data.documents, n_topics, seed)
+        return model
+
+    return despite_interrupt(finish, model.training)
+
+
+def train_run(plan: Plan, settings: Settings) -> TopicModel:
+    """Train one candidate, and score it on the held-out documents."""
+    network, data, seed = plan.network(settings), plan.data, plan.seed
+    state = TrainingState(initial_params(network, data, settings, np.random.default_rng(seed)))
+    if plan.first_rows:
+        words, rows = plan.first_rows
+        state.params["W"][words] = rows
+    task = make_task(network, data, settings, seed)
+    try:
+        run_training(state, task, settings, seed, *plan.checkpoint(settings))
+        model = plan.model(settings, state, interrupted=False)
+        if len(data.held_out):  # every position now, where training may only have estimated it
+            model.training["perplexity"] = perplexity(model.document_losses(data.held_out, seed))
+        if settings.select_by == "precision":
+            model.training["precision"] = validation_precision(
+                network, model.params, data, settings.center
+            )
+    except KeyboardInterrupt:
+        if not state.step:
+            raise
+        return plan.model(settings, state, interrupted=True)
+    return model
+
+
+def best_run(plan: Plan, candidates: list[Settings], execution: Execution) -> TopicModel:
+    """Train every candidate, and keep the one that does best on the held-out documents."""
+    measure = candidates[0].select_by
+    if execution.scheduler:
+        plan = plan._replace(checkpoints=Checkpoints())  # workers need not share our disk
+    models: list[TopicModel] = []
+    try:
+        with workers(plan, execution) as run_all:
+            for model in run_all(train_run, candidates):
+                models.append(model)
+                if model.training["interrupted"]:
+                    break
+                log.info(f"{_title(model.settings)}: {measure} {model.training[measure]:.4g}")
+    except KeyboardInterrupt:  # it stopped other processes, so their checkpoints are all there is
+        for settings in candidates[len(models) :]:
+            restore(state := TrainingState({}), *plan.checkpoint(settings))
+            models += [plan.model(settings, state, interrupted=True)] if state.step else []
+        if not models:
+            raise
+    scored = [model for model in models if measure in model.training]
+    best = max(scored, key=lambda model: merit(measure, model.training[measure]), default=models[0])
+    best.training["interrupted"] = (
+        len(models) < len(candidates) or models[-1].training["interrupted"]
+    )
+    log.info(f"keeping {_title(best.settings)}")
+    return best
+
+
+def _title(settings: Settings) -> str:
+    has_prior = VARIANTS[settings.variant].prior
+    return settings.activation + f" with lambda {settings.prior_weight:g}" * has_prior
+
+
+def continue_training(model: TopicModel, documents: Ragged) -> None:
+    """One epoch on new `documents`, which count for their share of all that the model has seen."""
+    order = content_order(documents, model.seed)
+    if not len(order):
+        return
+    n_seen = model.training["documents"] + len(order)
+    share = len(order) / n_seen
+    decay = model.settings.weight_decay * share
+    settings = replace(model.settings, max_iter=1, opening_cuts=0, average=0.0, weight_decay=decay)
+    task = make_task(
+        model.network, TrainingData(documents, order, Ragged.of([])), settings, model.seed
+    )
+    state = TrainingState({name: value.copy() for name, value in model.params.items()})
+    run_training(state, task, settings, model.seed + n_seen, Checkpoints(), "", "")
+    model.params = state.result
+    model.mean = (1 - share) * model.mean + share * model.mean_vector(documents)
+    history = model.training["history"]
+    history = [*history, state.history[0] | {"epoch": len(history) + 1}]
+    model.training = model.training | {"documents": n_seen, "history": history}

@@ -1,0 +1,1 @@
+"""From a parent model and a document to the document's vector."""

@@ -1,0 +1,41 @@
+"""The `classes` command."""
+
+import logging
+
+import click
+
+import npdv
+from npdocnade.core.cli import options
+from npdocnade.core.cli.app import Command
+from npdocnade.core.cli.printing import print_json, print_rows
+
+from ..wordclasses.pathsfile import write_paths
+
+log = logging.getLogger(__name__)
+
+
+@click.command(cls=Command, example="npdv classes -m lm.npz -o paths.txt")
+@options.model()
+@options.output("classes", "Write every word, as bits, word and count.", required=False)
+@options.count("--words", "n_words", 10, "Words to show for a class; JSON has all.")
+@options.as_json
+def classes(model_path: str, output: str | None, n_words: int, as_json: bool) -> None:
+    """Show the word classes, or write them in the usual paths format."""
+    rows = npdv.DocumentVectors.load(model_path).word_classes()
+    if output:
+        entries = (
+            (row["path"], word, count)
+            for row in rows
+            for word, count in zip(row["words"], row["counts"], strict=True)
+        )
+        write_paths(output, entries)
+        log.info(f"wrote {output}")
+    if as_json:
+        print_json(rows)
+    elif not output:
+        print_rows(
+            [
+                {"path": row["path"], "size": len(row["words"]), "words": row["words"][:n_words]}
+                for row in rows
+            ]
+        )

@@ -1,0 +1,1 @@
+"""The paper's genre classification, and the baselines beside it."""

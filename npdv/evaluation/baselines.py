@@ -1,0 +1,84 @@
+"""The features that the paper compares its vectors with. B documents."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from npdocnade.core.measures.doc2vec import train_doc2vec
+from npdocnade.core.ragged import Ragged
+
+from ..wordclasses.classes import WordClasses
+
+# From Table 2. With the commonest words thinned out, a window of 5 scores far lower on Brown.
+PV_DM = {"window": 15, "min_count": 5, "negative": 10, "sample": 5e-5}
+PV_DM_GRID = {  # the paper's Table 2
+    "window": (5, 10, 15, 20),
+    "min_count": (0, 5, 10, 20),
+    "negative": (0, 10, 20),
+    "sample": (0, 5e-5),
+}
+
+
+def top_ngram_counts(documents: Ragged, shortest: int, longest: int, top: int) -> sparse.csr_array:
+    """(B, up to `top`) counts of the commonest n-grams, commonest first.
+
+    An n-gram is numbered from the numbers of its first n - 1 tokens and of its last one, so no
+    string is ever built. Ties go by that number, never by where the n-gram first appears.
+    """
+    words, owners = documents.words.astype(np.int64), documents.owners
+    room = documents.lengths[owners] - documents.positions
+    starts, numbers, base = np.arange(len(words)), np.zeros_like(words), int(words.max()) + 1
+    tables = []
+    for n in range(1, longest + 1):
+        fits = room[starts] >= n
+        starts = starts[fits]
+        kinds, numbers = np.unique(
+            numbers[fits] * base + words[starts + n - 1], return_inverse=True
+        )
+        if n >= shortest and len(kinds):
+            entries = (
+                np.ones(len(starts), np.float32),
+                (owners[starts].astype(np.int32), numbers.astype(np.int32)),
+            )
+            tables.append(
+                _commonest(sparse.csc_array(entries, shape=(len(documents), len(kinds))), top)
+            )
+    empty = sparse.csc_array((len(documents), 1), dtype=np.float32)
+    return _commonest(sparse.hstack(tables or [empty], format="csc"), top).tocsr()
+
+
+def _commonest(counts: sparse.csc_array, top: int) -> sparse.csc_array:
+    return counts[:, np.argsort(-counts.sum(axis=0), kind="stable")[:top]]
+
+
+def characters(texts: Sequence[str]) -> Ragged:
+    """The texts as code points, in lower case and with single spaces."""
+    encoded = (" ".join(text.lower().split()).encode("utf-32-le", "replace") for text in texts)
+    return Ragged.of(np.frombuffer(text, "<i4") for text in encoded)
+
+
+def class_frequencies(documents: Ragged, classes: WordClasses) -> np.ndarray:
+    """(B, classes) the share of each document's tokens that is in each class: the paper's c_500."""
+    counts = documents.with_words(classes.of_word[documents.words]).counts(len(classes.sizes))
+    return counts.toarray() / np.maximum(documents.lengths, 1)[:, None]
+
+
+def pv_dm(documents: Ragged, seed: int, settings: dict[str, Any] = PV_DM) -> np.ndarray:
+    """(B, 500) as in the paper's section 4.3. With no negative samples it uses a tree softmax."""
+    commonest = int(np.bincount(documents.words).max())
+    settings = settings | {
+        "min_count": min(settings["min_count"], commonest),
+        "hs": int(not settings["negative"]),
+    }
+    model = train_doc2vec(
+        documents, dm=1, vector_size=500, epochs=20, alpha=0.025, seed=seed, **settings
+    )
+    return model.dv.vectors
+
+
+def pv_dm_grid() -> Iterator[dict[str, Any]]:
+    """Every combination of Table 2's settings."""
+    return (dict(zip(PV_DM_GRID, values, strict=True)) for values in product(*PV_DM_GRID.values()))

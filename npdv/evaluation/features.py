@@ -1,0 +1,132 @@
+"""From the name of a feature to its block of numbers, a row a document."""
+
+import logging
+import re
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from npdocnade.core.errors import InputError
+from npdocnade.core.ragged import Ragged
+from npdocnade.core.text.encoder import Encoder
+from npdocnade.core.text.tokens import Tokenizer
+from npdocnade.core.text.vocabulary import Limits
+from npdocnade.core.training.parallel import Execution
+
+from ..adaptation.parts import REDUCED, split_names, width_of
+from ..model import ParentModel
+from ..settings import VECTOR_SETTINGS, Settings, revised
+from . import baselines
+from .genre import Block, make_folds, predict_fold, scaling_of, summarize
+
+log = logging.getLogger(__name__)
+
+BASELINE = re.compile(r"(tfidf|sublinear)([1-9]\d*)|char5|pvdm")
+CHARACTER_NGRAMS = 10_000
+GRID_SHARE, GRID_FOLDS = 0.1, 3
+
+
+def block_names(features: Sequence[str]) -> list[str]:
+    """The blocks that `features` are joined from, each once."""
+    return list(dict.fromkeys(name for feature in features for name in feature.split("+")))
+
+
+def parent_names(features: Sequence[str]) -> list[str]:
+    """The blocks that need a parent: its class frequencies, and parts of the vector."""
+    return [name for name in block_names(features) if not BASELINE.fullmatch(name)]
+
+
+def part_settings(name: str, settings: Settings, choices: Mapping[str, Any]) -> Settings:
+    """How to adapt for the feature `name`, given the user's own `choices`."""
+    if name in ("tfidf", "sublinear"):
+        raise InputError(f"--features {name} needs a number of n-grams, as in {name}10000")
+    try:
+        return revised(settings, {key: choices[key] for key in VECTOR_SETTINGS} | {"parts": name})
+    except InputError as error:
+        raise InputError(
+            f"--features {name}: {error} (the baselines are tfidfN, sublinearN, char5, classes "
+            "and pvdm)"
+        ) from error
+
+
+def check_features(features: Sequence[str], settings: Settings, choices: Mapping[str, Any]) -> None:
+    """Refuse an unknown feature, or a frozen part, before any work is done."""
+    for name in set(parent_names(features)) - {"classes"}:
+        part_settings(name, settings, choices)
+
+
+class Baselines:
+    """The blocks that need no parent. They know every word, however rare."""
+
+    def __init__(self, texts: Sequence[Any], tokenizer: Tokenizer) -> None:
+        self.texts, self.tokenizer = texts, tokenizer
+
+    @cached_property
+    def documents(self) -> Ragged:
+        """The texts as word ids."""
+        return Encoder.learn(self.texts, self.tokenizer, Limits())[1].documents
+
+    def block(self, name: str, seed: int, pv_dm: Mapping[str, Any] = baselines.PV_DM) -> Block:
+        """The baseline `name`, a row a document."""
+        log.info(f"making the {name} features")
+        if name == "pvdm":
+            return Block(baselines.pv_dm(self.documents, seed, dict(pv_dm)))
+        if name == "char5":
+            texts = [text if isinstance(text, str) else " ".join(text) for text in self.texts]
+            counts = baselines.top_ngram_counts(baselines.characters(texts), 5, 5, CHARACTER_NGRAMS)
+            return Block(counts, "sublinear")
+        scaling = name.rstrip("0123456789")
+        counts = baselines.top_ngram_counts(self.documents, 1, 5, int(name.removeprefix(scaling)))
+        return Block(counts, scaling)
+
+    def best_pv_dm(self, genres: np.ndarray, seed: int) -> dict[str, Any]:
+        """Search Table 2 on a tenth of the documents, as the paper does. They stay in the test."""
+        size = max(round(GRID_SHARE * len(genres)), GRID_FOLDS * len(set(genres)))
+        rows = np.random.default_rng(seed).permutation(len(genres))[:size]
+        documents, genres = self.documents.take(rows), genres[rows]
+        with warnings.catch_warnings(action="ignore"):  # a small sample has rare genres
+            folds = make_folds(genres, GRID_FOLDS, 1, seed)
+
+        def score(settings: dict[str, Any]) -> float:
+            blocks = {"pvdm": Block(baselines.pv_dm(documents, seed, settings))}
+            predictions = [predict_fold(blocks, ["pvdm"], genres, fold) for fold in folds]
+            return summarize(genres, folds, predictions, GRID_FOLDS)[0]["f1"]
+
+        best = max(baselines.pv_dm_grid(), key=score)
+        log.info(f"PV-DM does best with {best}")
+        return best
+
+
+def parent_blocks(
+    model: ParentModel,
+    documents: Ragged,
+    names: Sequence[str],
+    choices: Mapping[str, Any],
+    seen: np.ndarray | None = None,
+    execution: Execution | None = None,
+) -> dict[str, Block]:
+    """The blocks `names`. A projection, if one is missing, is fitted to the `seen` rows or all."""
+    blocks = {}
+    if "classes" in names:
+        blocks["classes"] = Block(baselines.class_frequencies(documents, model.network.classes))
+    # Parts that come from the same adaptation are cut out of one long vector.
+    runs: dict[Settings, list[str]] = {}
+    for name in set(names) - {"classes"}:
+        how = replace(part_settings(name, model.settings, choices), parts=())
+        runs.setdefault(how, []).append(name)
+    for settings, wanted in runs.items():
+        parts = tuple(sorted({part for name in wanted for part in split_names(name)}))
+        adapter = replace(model, settings=replace(settings, parts=parts))
+        if REDUCED in parts and not model.projection:
+            adapter = adapter.with_projection(documents if seen is None else documents.take(seen))
+        ends = np.cumsum([width_of((part,), model.network.shapes) for part in parts])
+        pieces = np.split(adapter.vectors(documents, execution), ends[:-1], axis=1)
+        columns = dict(zip(parts, pieces, strict=True))
+        for name in wanted:
+            values = np.hstack([columns[part] for part in split_names(name)])
+            blocks[name] = Block(values, scaling_of(split_names(name)))
+    return blocks

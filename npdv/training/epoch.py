@@ -1,0 +1,75 @@
+"""The parent language model: its classes, its first weights, and an epoch of truncated BPTT."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from npdocnade.core.nn.gradients import Params, values_of
+from npdocnade.core.ragged import Ragged
+from npdocnade.core.training.loop import Step, Task
+
+from ..network.network import LanguageModel
+from ..network.windows import stream_windows
+from ..settings import Settings
+from ..wordclasses.brown import brown_paths
+from ..wordclasses.classes import WordClasses, count_bigrams, frequency_bins
+from ..wordclasses.exchange import exchange
+
+MAX_CLASS_TOKENS = 10_000_000  # classes gain little from more, and their tables grow with it
+MIN_STEPS = 150  # an epoch; a small corpus gets fewer lanes, so that it is still learned
+# The sigmoid's slope is a quarter at most. Without this the LSTM above it starts nearly blind.
+GAINS = {"W_l": 6, "W_x": 2, "Q": 0.1}
+
+
+def find_classes(documents: Ragged, order: np.ndarray, n_words: int, how: Settings) -> WordClasses:
+    """At most `how.n_classes` classes from the documents that `order` lists."""
+    enough = np.searchsorted(np.cumsum(documents.lengths[order]), MAX_CLASS_TOKENS) + 1
+    bigrams = count_bigrams(documents.take(order[:enough]), n_words)
+    n_classes = min(how.n_classes, n_words)
+    if how.class_method == "brown":
+        return WordClasses.from_paths(brown_paths(bigrams, n_classes))
+    if how.class_method == "frequency":
+        return WordClasses.from_numbers(frequency_bins(bigrams.sum(axis=1), n_classes))
+    return WordClasses.from_numbers(exchange(bigrams, n_classes, how.sweeps))
+
+
+def given_classes(paths: Mapping[str, str], words: Sequence[str]) -> WordClasses:
+    """The classes of a user's {word: path}. The words that it lacks share one more class."""
+    spare = "1" * (1 + max(map(len, paths.values())))
+    return WordClasses.from_paths([paths.get(word, spare) for word in words])
+
+
+def initial_params(model: LanguageModel, counts: np.ndarray, rng: np.random.Generator) -> Params:
+    """Random matrices, and output biases that already give the word frequencies `counts` (V,)."""
+    params = {name: np.zeros(shape, np.float32) for name, shape in model.shapes.items()}
+    for name, value in params.items():
+        if value.ndim == 2:
+            scale = 0.1 if name == "U" else 1 / np.sqrt(value.shape[1])
+            value += GAINS.get(name, 1) * scale * rng.standard_normal(value.shape)
+    classes, smoothed = model.classes, counts + 0.5
+    class_counts = np.bincount(classes.of_word, smoothed)
+    params["b_c"] += np.log(class_counts / class_counts.sum())
+    params["b_w"][classes.row] = np.log(smoothed / class_counts[classes.of_word])
+    return params
+
+
+def make_task(
+    model: LanguageModel, documents: Ragged, order: np.ndarray, held_out: Ragged, how: Settings
+) -> Task:
+    """Train on the documents that `order` lists, and validate on `held_out` if it has any."""
+    n_tokens = int(documents.lengths[order].sum())
+    n_lanes = min(how.batch_size, max(1, n_tokens // (how.bptt * MIN_STEPS)))
+
+    def steps(params: Params, epoch: int, rng: np.random.Generator) -> Iterator[Step]:
+        state = None
+        for window, done in stream_windows(documents, rng.permutation(order), n_lanes, how.bptt):
+            log_p, state, backward = model.forward(params, window, state)
+            grads, n_targets = backward(params.keys()), int(window.active.sum())
+            for gradient in grads.values():
+                values_of(gradient)[...] /= n_targets
+            yield Step(-float(log_p.sum()) / n_targets, grads, done)
+
+    def validate(params: Params) -> float:
+        return model.perplexity(params, held_out)
+
+    return Task(steps, validate if len(held_out.words) else None)

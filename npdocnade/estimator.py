@@ -67,7 +67,10 @@ class DocNADE(TextEstimator[TopicModel]):
         select_by: str | None = None,
         tokenizer: str | Callable[[str], Iterable[str]] = "words",
         lowercase: bool = True,
-        stop_words: str | Iterable[str] | None = "english",
+        language: str = "auto",
+        clean: bool = True,
+        stop_words: str | Iterable[str] | None = "auto",
+        extra_stop_words: Iterable[str] | None = None,
         vocabulary: Iterable[str] | None = None,
         max_features: int | None = None,
         min_df: float | None = None,
@@ -102,7 +105,10 @@ class DocNADE(TextEstimator[TopicModel]):
         self.select_by = select_by
         self.tokenizer = tokenizer
         self.lowercase = lowercase
+        self.language = language
+        self.clean = clean
         self.stop_words = stop_words
+        self.extra_stop_words = extra_stop_words
         self.vocabulary = vocabulary
         self.max_features = max_features
         self.min_df = min_df

@@ -112,7 +112,7 @@ DEMO_TOPICS, DEMO_QUERY = 10, "firefighters and bushfires"
 @click.option("--weight-decay", type=float, metavar="X", help="W and U shrink by exp(-X) an epoch.")
 @options.validation
 @options.schedule(Settings.max_iter)
-@options.vocabulary(DEFAULT_LIMITS, "english")
+@options.vocabulary(DEFAULT_LIMITS, "auto")
 @options.seed
 @options.resume
 @options.jobs

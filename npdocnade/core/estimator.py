@@ -146,6 +146,10 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
             )
         return estimator
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle from an earlier release lacks the arguments that came later.
+        super().__setstate__(type(self)().get_params(False) | state)
+
     @classmethod
     def _how_to_load(cls, path: str | Path) -> str:
         return f"pass it again, as {cls.__name__}.load({str(path)!r}, tokenizer=...)"
@@ -204,7 +208,7 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
         tokenizer = replace(tokenizer, lowercase=bool(self.lowercase), sentences=sentences)
         stop_words = () if self.stop_words is None else self.stop_words
         if isinstance(stop_words, str):
-            if stop_words != "english":
+            if stop_words not in ("auto", "english"):
                 raise InputError(
                     f"stop_words must be 'english', a list or None, not {stop_words!r}"
                 )

@@ -17,7 +17,7 @@ from .atomic import atomic_write
 
 T = TypeVar("T")
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_ARRAY_BYTES = 16 * 2**30
 MAX_HEADER_BYTES = 256 * 2**20
 MAX_EXPANSION = 100  # of a file that someone has compressed; trained weights hardly shrink

@@ -79,6 +79,7 @@ class Tokenizer:
     sentences: bool = False  # keep punctuation, and put END after each sentence
     split_unspaced: bool = True  # False when the corpus has spaces between its Chinese words
     function: Callable[[str], Iterable[str]] | None = None
+    language: str | None = None  # ISO 639-1; None if it is not known
 
     def __call__(self, document: Any) -> list[str]:
         """The tokens of a string, of a list that is already tokens, or of a missing value."""

@@ -5,24 +5,28 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from .core.nn.gradients import Params
+from .core.nn.layers import unit_rows
 from .core.ragged import Ragged
 from .core.rules import check
 from .core.storage.modelfile import Saved
-from .core.text.encoder import Encoder, require_words
+from .core.text.encoder import Encoded, Encoder, require_words
 from .core.training.parallel import Execution
 from .core.training.runs import content_order
 from .network.network import VARIANTS, Network
 from .network.perplexity import document_losses, warn_if_sorted, word_losses
 from .network.tree import WordTree
 from .settings import RULES, Settings
-from .topics.clusters import Topics, describe, find_centroids
+from .topics.assign import Assignment, assign
+from .topics.clusters import describe, find_centroids
+from .topics.shares import topic_shares
+from .topics.topics import Topics
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +44,11 @@ class TopicModel:
     training: dict[str, Any]
     mean: np.ndarray = field(init=False)  # (H,) of the training documents' vectors
     topics: Topics = field(init=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "topics" in state and "centroids" in vars(self.topics):  # a pickle from format 1's time
+            self.topics = Topics.from_format_1(self.encoder.words, **vars(self.topics))
 
     @property
     def width(self) -> int:
@@ -81,9 +90,19 @@ class TopicModel:
         total = sum(block.sum(axis=0, dtype=np.float64) for block in self._raw_vectors(filled))
         return np.asarray(total / len(filled), np.float32)
 
+    def assign(self, encoded: Encoded) -> Assignment:
+        """Each document's topic, and how well it fits."""
+        known_share = encoded.known / np.maximum(encoded.known + encoded.unknown, 1)
+        points, topics = unit_rows(self.vectors(encoded.documents, True)), self.topics
+        return assign(points, known_share, topics.leaves, topics.leaf_topics, topics.fit_scale)
+
+    def shares(self, documents: Ragged) -> np.ndarray:
+        """(documents, T) the share of each document's words that each topic explains."""
+        return topic_shares(documents.counts(self.network.n_words), self.topics.word_counts)
+
     def topic_weights(self, documents: Ragged) -> np.ndarray:
         """(documents, T); a row sums to 1, or is zero for a document with no words."""
-        return self.topics.weights(self.vectors(documents, True)) * (documents.lengths > 0)[:, None]
+        return self.assign(Encoded(documents, documents.lengths, 0 * documents.lengths)).weights
 
     def find_topics(self, documents: Ragged, n_topics: int, seed: int) -> None:
         """Replace the topics with those of `documents`."""
@@ -94,7 +113,7 @@ class TopicModel:
         topic_of = np.concatenate([((h - self.mean) @ centroids.T).argmax(axis=1) for h in blocks])
         filled = documents.lengths > 0
         counts = documents.counts(self.network.n_words)[filled]
-        self.topics = describe(centroids, topic_of[filled], counts)
+        self.topics = describe(centroids, topic_of[filled], counts, self.encoder.words)
         if len(self.topics) < n_topics:
             log.warning(
                 f"found {len(self.topics)} of the {n_topics} topics that --topics asks for: "
@@ -120,8 +139,8 @@ class TopicModel:
     def to_file(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The model's part of the header, and its arrays."""
         header = {"settings": asdict(self.settings), "seed": self.seed, "training": self.training}
-        arrays = self.params | {"mean": self.mean}
-        arrays |= {f"topics.{f.name}": getattr(self.topics, f.name) for f in fields(Topics)}
+        header["topics"], topic_arrays = self.topics.to_file()
+        arrays = self.params | {"mean": self.mean} | topic_arrays
         if self.network.tree:
             arrays["leaves"] = self.network.tree.leaves
         if self.network.E is not None:
@@ -147,14 +166,5 @@ class TopicModel:
         params = {name: saved.array(name, *shape) for name, shape in network.shapes.items()}
         model = cls(settings, int(saved.header["seed"]), encoder, network, params, saved.training())
         model.mean = saved.array("mean", model.width)
-        sizes = saved.array("topics.sizes", None, dtype=np.int64)
-        model.topics = Topics(
-            saved.array("topics.centroids", len(sizes), model.width),
-            saved.array("topics.word_counts", len(sizes), K),
-            saved.array("topics.ranked", len(sizes), None, dtype=np.int64),
-            sizes,
-            saved.array("topics.coherence", len(sizes), dtype=np.float64),
-        )
-        if model.topics.ranked.max() >= K:
-            raise ValueError("a topic has a word outside the vocabulary")
+        model.topics = Topics.from_file(saved, encoder.words, model.width)
         return model

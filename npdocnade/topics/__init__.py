@@ -1,5 +1,5 @@
 """Topics: how they are found, named, assigned, edited and compared."""
 
-from .clusters import Topics
+from .topics import Topics
 
 __all__ = ["Topics"]  # pickles of release 6fcea82 name it here

@@ -5,14 +5,13 @@ each hidden unit, are `unit_words`.
 """
 
 import warnings
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from ..core.nn.layers import unit_rows
 from .coherence import npmi, pair_npmi, presence
+from .topics import Topics
 
 HEADLINE_WORDS = 10  # these are chosen to go together, and give a topic its coherence
 CANDIDATES = 30
@@ -23,38 +22,6 @@ STORED_WORDS = 100
 RESTARTS, TOPICS_PER_SPARE = 3, 10
 TEMPERATURE = 0.1  # of the softmax that turns cosines into weights
 SMOOTHING = 0.01
-
-
-@dataclass(frozen=True)
-class Topics:
-    """Topic 0 is the largest."""
-
-    centroids: np.ndarray  # (T, H) unit vectors
-    word_counts: np.ndarray  # (T, K) over each topic's documents
-    ranked: np.ndarray  # (T, up to STORED_WORDS) word ids, best first; -1 when they run out
-    sizes: np.ndarray  # (T,) documents
-    coherence: np.ndarray  # (T,) NPMI of the headline words
-
-    def __len__(self) -> int:
-        return len(self.sizes)
-
-    def words(self, topic: int, count: int) -> np.ndarray:
-        """(up to count,) the ids of a topic's best words."""
-        return self.ranked[topic][self.ranked[topic] >= 0][:count]
-
-    def similarities(self, centred: np.ndarray) -> np.ndarray:
-        """(B, T) the cosine of each centred vector (B, H) with each topic."""
-        return unit_rows(centred) @ self.centroids.T
-
-    def weights(self, centred: np.ndarray) -> np.ndarray:
-        """(B, T) each document's weights over the topics. A row sums to 1."""
-        return softmax(self.similarities(centred).astype(np.float64) / TEMPERATURE, axis=1)
-
-    @property
-    def word_distributions(self) -> np.ndarray:
-        """(T, K) p(word | topic)."""
-        smoothed = self.word_counts.astype(np.float64) + SMOOTHING
-        return smoothed / smoothed.sum(axis=1, keepdims=True)
 
 
 def find_centroids(centred: np.ndarray, n_topics: int, seed: int) -> np.ndarray:
@@ -79,7 +46,12 @@ def find_centroids(centred: np.ndarray, n_topics: int, seed: int) -> np.ndarray:
     return unit_rows(sums).astype(np.float32)
 
 
-def describe(centroids: np.ndarray, topic_of: np.ndarray, counts: sparse.csr_array) -> Topics:
+def describe(
+    centroids: np.ndarray,
+    topic_of: np.ndarray,
+    counts: sparse.csr_array,
+    vocabulary: tuple[str, ...],
+) -> Topics:
     """Order and name the clusters, given each document's topic (B,) and word counts (B, K)."""
     sizes = np.bincount(topic_of, minlength=len(centroids))
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
@@ -103,7 +75,14 @@ def describe(centroids: np.ndarray, topic_of: np.ndarray, counts: sparse.csr_arr
         headline = _coherent_few(words[:CANDIDATES], merit[topic], holds)
         row[: len(words)] = [*headline, *words[~np.isin(words, headline)]]
         coherence[topic] = npmi(holds, headline)
-    return Topics(centroids[order], (members @ counts).toarray(), ranked, sizes[order], coherence)
+    return Topics.from_format_1(
+        vocabulary,
+        centroids[order],
+        word_counts=(members @ counts).toarray(),
+        ranked=ranked,
+        sizes=sizes[order],
+        coherence=coherence,
+    )
 
 
 def _coherent_few(words: np.ndarray, merit: np.ndarray, holds: sparse.csc_array) -> np.ndarray:

@@ -12,23 +12,15 @@ from ..core.ragged import Ragged
 from ..core.rules import check, whole
 from ..core.text.encoder import Encoder
 from ..network.network import Network
-from .clusters import Topics, unit_words
+from .clusters import unit_words
+from .topics import Topics
 
 RULES = {"n_words": whole(1), "count": whole(1)}
 
 
 def list_topics(topics: Topics, words: tuple[str, ...], n_words: int) -> list[dict[str, Any]]:
     """See `DocNADE.topics`."""
-    check({"n_words": n_words}, RULES)
-    return [
-        {
-            "topic": topic,
-            "words": [words[word] for word in topics.words(topic, n_words)],
-            "size": int(topics.sizes[topic]),
-            "coherence": float(topics.coherence[topic]),
-        }
-        for topic in range(len(topics))
-    ]
+    return topics.listing(words, n_words)
 
 
 def unit_word_ids(network: Network, params: Params, n_words: int, matrix: str) -> np.ndarray:

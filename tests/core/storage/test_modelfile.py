@@ -61,7 +61,7 @@ def test_every_array_is_checked(name, damage, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda h, a: h.update(format=2), "format 2.*upgrade"),
+        (lambda h, a: h.update(format=3), "format 3.*upgrade"),
         (lambda h, a: h.update(kind="npdv"), "made for npdv"),
         (lambda h, a: h.clear(), "not a model file"),
         (lambda h, a: h["vocabulary"].pop(), "inconsistent"),

@@ -15,7 +15,7 @@ def test_a_large_theme_is_not_cut_in_two_at_the_cost_of_a_small_one():
 def test_topics_by_hand():
     # Word 0 is everywhere, so it marks neither topic. Cluster 1 has no document.
     counts = Ragged.of([[0, 1], [0, 2, 3], [0, 2, 2]]).counts(4)
-    topics = describe(np.eye(3), np.array([0, 2, 2]), counts)
+    topics = describe(np.eye(3), np.array([0, 2, 2]), counts, "abcd")
     assert topics.sizes.tolist() == [2, 1]
     assert topics.centroids.argmax(axis=1).tolist() == [2, 0]
     assert topics.words(0, 9).tolist() == [2, 3, 0]

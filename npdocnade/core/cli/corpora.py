@@ -28,6 +28,10 @@ class Corpora:
     tokens: str | None = None
     vocab: Sequence[str] | None = None
 
+    def with_columns(self) -> Corpora:
+        """The same, but each document of a table carries its whole row in `columns`."""
+        return replace(self, reading=replace(self.reading, keep_columns=True))
+
     def holds_ids(self, source: str) -> bool:
         """Whether the text of `source` is word ids."""
         return self.tokens == "ids" or (self.tokens is None and source.endswith("_docnade.csv"))

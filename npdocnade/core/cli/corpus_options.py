@@ -17,7 +17,10 @@ FLAGS = [
     ),
     click.option("--encoding", metavar="NAME", help="Its encoding, if not UTF-8 or UTF-16."),
     click.option("--delimiter", metavar="CHAR", help="What separates cells: a character, or tab."),
-    click.option("--quotes/--no-quotes", default=None, help='Whether " encloses cells.'),
+    click.option("--quotes/--no-quotes", default=None, help="Whether quotes enclose cells."),
+    click.option(
+        "--quote-char", metavar="CHAR", default='"', help='The quote around cells, if it is not ".'
+    ),
     click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
     click.option("--sheet", metavar="NAME", help="The Excel sheet to read, if not the first."),
     click.option(
@@ -42,7 +45,9 @@ def corpus_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(command)
     def with_reading(*args: Any, **kwargs: Any) -> Any:
-        given = {field.name: kwargs.pop(field.name) for field in fields(ReadOptions)}
+        given = {
+            f.name: kwargs.pop(f.name) for f in fields(ReadOptions) if f.name != "keep_columns"
+        }
         if given["delimiter"] in ("tab", r"\t"):  # a tab is hard to type in a shell
             given["delimiter"] = "\t"
         return command(*args, reading=ReadOptions(**given), **kwargs)

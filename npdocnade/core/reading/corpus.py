@@ -9,12 +9,14 @@ from .archives import is_tree
 from .decoding import Decoder
 from .documents import Document, ReadOptions
 from .folders import folder_documents
-from .formats import file_documents
+from .formats import file_documents, suffix_of
 from .streams import display_name, open_source
+from .tables.originals import with_same_columns
 
 __all__ = ["Document", "ReadOptions", "read_documents"]
 
 AUTOMATIC = ReadOptions()
+FIXED_COLUMNS = (".csv", ".tsv", ".parquet")  # in other tables, a late row can add a column
 
 
 def read_documents(source: str | Path, options: ReadOptions = AUTOMATIC) -> Iterator[Document]:
@@ -25,6 +27,8 @@ def read_documents(source: str | Path, options: ReadOptions = AUTOMATIC) -> Iter
     """
     name = display_name(source)
     documents = without_tags(_documents(source, options), name, options.tagged)
+    if options.keep_columns and (is_tree(Path(source)) or suffix_of(name) not in FIXED_COLUMNS):
+        documents = with_same_columns(documents, name)
     first = next(documents, None)
     if first is None:
         raise InputError(

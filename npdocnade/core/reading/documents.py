@@ -38,11 +38,16 @@ class ReadOptions:
     label_separator: str | None = None
     keep_blank: bool = False
     tagged: bool | None = None
+    quote_char: str = '"'
+    keep_columns: bool = False  # whether to fill `Document.columns`
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):
             raise InputError(f"--format {self.format} is unknown: use one of {', '.join(FORMATS)}")
-        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
+        if len(self.quote_char) != 1 or self.quote_char.isspace():
+            raise InputError(f"--quote-char {self.quote_char!r} is no quote: give one character")
+        reserved = self.quote_char + "\r\n"
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in reserved):
             raise InputError(
                 f"--delimiter {self.delimiter!r} cannot separate cells: give one character, or tab"
             )

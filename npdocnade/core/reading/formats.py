@@ -58,7 +58,8 @@ def file_documents(
         table = split_header(sheet_rows(stream, name, options.sheet), name, options, ragged=True)
         return table_documents(table, name, options)
     if kind == "parquet":
-        return table_documents(record_table(parquet_records(stream, name), name), name, options)
+        table = record_table(parquet_records(stream, name), name, options)
+        return table_documents(table, name, options)
     if suffix in (".xls", ".ods", ".numbers") and not kind:
         raise InputError(f"{name}: {suffix} files are not supported: save it as .xlsx or .csv")
 
@@ -72,9 +73,9 @@ def file_documents(
     if kind == "lines":
         return _line_documents(lines, name, options)
     if kind == "json":
-        table = record_table(json_records(pieces, name), name)
+        table = record_table(json_records(pieces, name), name, options)
     elif kind == "jsonl":
-        table = record_table(jsonl_records(lines, name), name)
+        table = record_table(jsonl_records(lines, name), name, options)
     else:
         if name.removesuffix(".gz").endswith("_docnade.csv"):
             # Both columns are numbers, so only the authors' convention tells them apart.
@@ -100,7 +101,8 @@ def _find_format(sample: list[str], suffix: str, options: ReadOptions) -> str:
             return "jsonl"
         return "jsonl" if kind == "jsonl" and lines[0].strip() not in "[{" else "json"
     columns = options.text_columns or options.label_column or options.id_column
-    if columns or options.delimiter or options.header or EXCEL_HINT.match(lines[0]):
+    dialect = options.delimiter or options.quote_char != '"'
+    if columns or dialect or options.header or EXCEL_HINT.match(lines[0]):
         return "csv"
     return "csv" if _is_table(lines, wary=suffix == ".txt") else "lines"
 

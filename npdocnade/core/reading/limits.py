@@ -4,6 +4,7 @@ from ..errors import InputError
 
 MAX_DOCUMENT_SIZE = 100_000_000  # characters in a line, cell or JSON value; bytes in a file
 MAX_JSON_DEPTH = 100
+MAX_COLUMNS = 16_384  # that are kept with each document; Excel holds no more
 MAX_FILES = 5_000_000  # in one archive
 MAX_EXPANSION = 200  # text shrinks about 3 times when compressed, and repetitive text 30 times
 HARMLESS_SIZE = 256_000_000  # bytes; up to here, any expansion is accepted

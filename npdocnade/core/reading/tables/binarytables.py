@@ -11,7 +11,7 @@ from ...errors import InputError, require
 from .. import limits
 from .columns import list_names
 from .records import as_cell
-from .rows import Row
+from .rows import Row, TypedRow
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,8 @@ def sheet_rows(stream: IO[bytes], name: str, sheet: str | None) -> Iterator[Row]
             page = _choose_sheet(book.worksheets, sheet, name)
             page.reset_dimensions()  # some programs state a wrong size, which would clip rows
             for number, values in enumerate(page.iter_rows(values_only=True), 1):
-                cells = [as_cell(value).replace("_x000D_", "") for value in values]
+                values = [v.replace("_x000D_", "") if isinstance(v, str) else v for v in values]
+                cells = TypedRow(map(as_cell, values), values)
                 while cells and not cells[-1]:
                     cells.pop()
                 yield number, cells

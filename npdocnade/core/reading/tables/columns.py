@@ -60,9 +60,11 @@ def choose_columns(
     """Give columns their roles. `values` holds a sample of each column."""
 
     def given(column: str | None, flag: str) -> int | None:
-        return None if column is None else _look_up(column, names, flag, source)
+        if column is None or (str(column).casefold() == "none" and column not in names):
+            return None
+        return look_up(column, names, flag, source)
 
-    text = [_look_up(column, names, "--text-column", source) for column in options.text_columns]
+    text = [look_up(column, names, "--text-column", source) for column in options.text_columns]
     label = given(options.label_column, "--label-column")
     id_ = given(options.id_column, "--id-column")
 
@@ -93,7 +95,7 @@ def choose_columns(
         id_ = _id_column(free(), values, text[0])
     if options.label_column is None and label is None:
         label = _label_column(free(), values, has_header)
-    return Columns([column for column in text if column is not None], label, id_)
+    return Columns(text, label, id_)
 
 
 def list_names(names: Sequence[str]) -> str:
@@ -102,7 +104,8 @@ def list_names(names: Sequence[str]) -> str:
     return shown + (", ..." if len(names) > 12 else "")
 
 
-def _look_up(column: str, names: list[str], flag: str, source: str) -> int | None:
+def look_up(column: str, names: list[str], flag: str, source: str) -> int:
+    """The position of the column with this name, in any case, or with this number from 1."""
     column = str(column)
     if column in names:
         return names.index(column)
@@ -111,8 +114,6 @@ def _look_up(column: str, names: list[str], flag: str, source: str) -> int | Non
         return folded.index(column.casefold())
     if column.isdecimal() and 1 <= int(column) <= len(names):
         return int(column) - 1
-    if column.casefold() == "none" and flag != "--text-column":
-        return None
     raise InputError(f"{source}: no column {column!r}: give {flag} one of {list_names(names)}")
 
 

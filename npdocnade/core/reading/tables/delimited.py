@@ -28,21 +28,23 @@ def read_delimited(lines: Iterable[str], name: str, options: ReadOptions) -> Tab
     if sample and (hint := EXCEL_HINT.match(sample[0])):
         delimiter, skipped = delimiter or hint[1], 1
     sample = sample[skipped:]
-    delimiter = delimiter or ("\t" if options.format == "tsv" else find_delimiter(sample))
-    quotes = options.quotes
+    quote, quotes = options.quote_char, options.quotes
+    delimiter = delimiter or ("\t" if options.format == "tsv" else find_delimiter(sample, quote))
+    if quotes is None and quote != '"':
+        quotes = True
     if quotes is None and delimiter == "\t" and _has_stray_quotes(sample):
         log.info("%s: quotes are read as ordinary characters (to change: --quotes)", name)
         quotes = False
-    rows = _rows(islice(lines, skipped, None), skipped, delimiter, quotes, name)
+    rows = _rows(islice(lines, skipped, None), skipped, delimiter, quote, quotes, name)
     return split_header(rows, name, options, ragged=False)
 
 
-def find_delimiter(sample: list[str]) -> str:
+def find_delimiter(sample: list[str], quote: str = '"') -> str:
     """The separator that shows a familiar header, else the one that gives the evenest rows."""
     text = "".join(sample)
 
     def rank(delimiter: str) -> tuple[int, float]:
-        rows = split_sample(sample, delimiter)
+        rows = split_sample(sample, delimiter, quote)
         header = find_named_header(rows)
         if header is not None and len(rows[header]) > 1:
             return filled(rows[header]), 1.0
@@ -58,12 +60,13 @@ def find_delimiter(sample: list[str]) -> str:
     return max(DELIMITERS, key=rank)
 
 
-def split_sample(sample: list[str], delimiter: str) -> list[list[str]]:
+def split_sample(sample: list[str], delimiter: str, quote: str = '"') -> list[list[str]]:
     """The rows of `sample` that are not blank, read leniently because it may end in mid-cell."""
-    stray = delimiter == "\t" and _has_stray_quotes(sample)
+    stray = delimiter == "\t" and quote == '"' and _has_stray_quotes(sample)
     try:
-        return [row for row in _reader(sample, delimiter, not stray, strict=False) if filled(row)]
-    except csv.Error:
+        rows = _reader(sample, delimiter, None if stray else quote, strict=False)
+        return [row for row in rows if filled(row)]
+    except (csv.Error, ValueError):
         return []
 
 
@@ -72,12 +75,13 @@ def allow_long_cells() -> None:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_DOCUMENT_SIZE))
 
 
-def _reader(lines: Iterable[str], delimiter: str, quotes: bool, *, strict: bool) -> Any:
+def _reader(lines: Iterable[str], delimiter: str, quote: str | None, *, strict: bool) -> Any:
     allow_long_cells()
     return csv.reader(
         lines,
         delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
+        quotechar=quote,
+        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
         skipinitialspace=delimiter != " ",
         strict=strict,
     )
@@ -99,9 +103,9 @@ def _spans_rows(cells: list[str]) -> bool:
 
 
 def _rows(
-    lines: Iterable[str], skipped: int, delimiter: str, quotes: bool | None, name: str
+    lines: Iterable[str], skipped: int, delimiter: str, quote: str, quotes: bool | None, name: str
 ) -> Iterator[Row]:
-    reader = _reader(lines, delimiter, quotes is not False, strict=True)
+    reader = _reader(lines, delimiter, None if quotes is False else quote, strict=True)
     doubt_quotes = quotes is None and delimiter == "\t"
     line = skipped + 1
     try:
@@ -119,5 +123,5 @@ def _rows(
             cause = f"does not close within {limits.MAX_DOCUMENT_SIZE:,} characters"
         raise InputError(
             f"{name}, line {line}: a quote opens and {cause}: close it, write quotes inside "
-            'a cell as "", or pass --no-quotes'
+            f"a cell as {quote * 2}, or pass --no-quotes or another --quote-char"
         ) from None

@@ -8,10 +8,10 @@ from typing import Any
 from ...errors import InputError
 from .. import limits
 from .columns import TEXT_NAMES, find_named, is_known_name
-from .records import BLANK, too_deep
+from .records import BLANK, Number, too_deep
 
 # Numbers stay as typed, so that a long id loses no digits.
-DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, strict=False)
 SPACE = re.compile(r"\s*")
 
 

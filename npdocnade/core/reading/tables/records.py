@@ -6,31 +6,61 @@ from typing import Any
 
 from ...errors import InputError
 from .. import limits
-from .rows import Items, Table
+from ..documents import ReadOptions
+from .columns import KNOWN_NAMES
+from .rows import Items, Table, TypedRow
 
 BLANK: Any = object()  # stands for a blank line among the records
+# An object that is keyed by user adds a field per record, which would take quadratic time.
+MAX_LATER_FIELDS = 200
 
 
-def record_table(records: Iterable[Any], name: str) -> Table:
+class Number(str):
+    """A number in JSON, as it was typed."""
+
+
+def record_table(records: Iterable[Any], name: str, options: ReadOptions) -> Table:
     """A row for each record. The table's names grow as new fields come up."""
     names: list[str] = []
+    asked = (*options.text_columns, options.label_column, options.id_column)
+    wanted = KNOWN_NAMES | {column.casefold() for column in asked if column}
 
     def rows() -> Iterator[list[str]]:
         known: set[str] = set()
+        room = MAX_LATER_FIELDS
         for number, record in enumerate(records, 1):
             if record is BLANK:
                 yield []
                 continue
             try:
-                fields = dict(_fields(_as_object(record, name, number), "", 1))
+                record = _as_object(record, name, number)
+                fields = dict(_fields(record, "", 1))
             except RecursionError:
                 raise too_deep(f"{name}, record {number}") from None
             if not known.issuperset(fields):
-                names.extend(key for key in fields if key not in known)
-                known.update(fields)
-            yield [fields.get(key, "") for key in names] or [""]
+                room += 0 if names else len(fields)
+                for key in fields:
+                    if key not in known and (len(names) < room or key.casefold() in wanted):
+                        names.append(key)
+                        known.add(key)
+            cells = [fields.get(key, "") for key in names] or [""]
+            yield TypedRow(cells, _typed(record)) if options.keep_columns else cells
 
     return Table(names, rows())
+
+
+def _typed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {as_cell(key): _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if isinstance(value, Number):
+        # A number with more digits than 64 bits hold is an id, which must lose none of them.
+        is_whole = value.lstrip("-").isdecimal()
+        if is_whole and len(value) <= 20 and abs(int(value)) < 2**63:
+            return int(value)
+        return str(value) if is_whole else float(value)
+    return as_cell(value) if isinstance(value, str) else value
 
 
 def too_deep(place: str) -> InputError:

@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile
-from typing import NamedTuple
+from itertools import dropwhile, zip_longest
+from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ..documents import Document, ReadOptions
@@ -18,10 +18,12 @@ from .columns import (
     list_names,
 )
 from .headers import filled, find_header, usual_width
+from .originals import distinct_names
 
 log = logging.getLogger(__name__)
 
 Row = tuple[int, list[str]]  # the line where it starts, and its cells
+EMPTY_CELLS: list[str] = []  # a blank row that is part of the table, unlike a blank line
 
 
 class Items(str):
@@ -33,6 +35,16 @@ class Items(str):
         cell = super().__new__(cls, " ".join(items))
         cell.items = items
         return cell
+
+
+class TypedRow(list[str]):
+    """Cells as text, with the `values` that the file has for them, by position or by name."""
+
+    values: Any
+
+    def __init__(self, cells: Iterable[str], values: Any) -> None:
+        super().__init__(cells)
+        self.values = values
 
 
 class Table(NamedTuple):
@@ -65,28 +77,32 @@ def split_header(rows: Iterable[Row], name: str, options: ReadOptions, *, ragged
         names += [str(column + 1) for column in unnamed]
     elif len(cells) > 1 and all(row[len(names) :] == [""] for row in cells):
         names.append("")  # some programs end every row but the header with a separator
-    return Table(names, _even_rows(rows, len(names), header, name, ragged), header is not None)
+    return Table(names, _even_rows(rows, names, header, name, ragged), header is not None)
 
 
 def _even_rows(
-    rows: Iterable[Row], width: int, header: list[str] | None, name: str, ragged: bool
+    rows: Iterable[Row], names: list[str], header: list[str] | None, name: str, ragged: bool
 ) -> Iterator[list[str]]:
     short = first_short = 0
     for line, cells in rows:
+        width = len(names)
         # A lone "" is how a table of one column spells an empty text.
         if not "".join(cells).strip() and (width > 1 or cells != [""]):
-            yield []
+            yield EMPTY_CELLS if ragged or width == 1 or len(cells) > 1 else []
         elif cells == header and width > 1:
             log.info("%s, line %d: skipped a repeat of the header", name, line)
         elif len(cells) == width:
             yield cells
         elif len(cells) < width or ragged:
             short, first_short = short + 1, first_short or line
-            yield (cells + [""] * width)[:width]
+            names += [str(column + 1) for column in range(width, len(cells))]
+            cells += [""] * (width - len(cells))
+            yield cells
         else:
             raise InputError(
                 f"{name}, line {line}: {len(cells)} fields where the table has {width}: put quotes "
-                "around text that holds the separator, or pass --delimiter or --format lines"
+                "around text that holds the separator, or pass --delimiter, --format lines or, if "
+                "the file quotes with ', --quote-char \"'\""
             )
     if short and not ragged:
         log.warning(
@@ -108,24 +124,41 @@ def table_documents(table: Table, name: str, options: ReadOptions) -> Iterator[D
     if not options.text_columns:
         _warn_of_doubts(columns, table, values, name)
     texts, label, id_ = columns
-    number = blank = 0
+    number = blank = gaps = 0
+    names = distinct_names(table.names) if options.keep_columns else []
     for row in rows:
         if not row and not options.keep_blank:
             blank += 1
+            gaps += row is EMPTY_CELLS
             continue
         if len(row) > width:  # in JSON, the first labelled record may come late
             width = len(row)
+            names = names and distinct_names(table.names)
             if label is None and options.label_column is None:
                 label = find_named(table.names, LABEL_NAMES)
-        elif len(row) < width:
+        original = None
+        if options.keep_columns:
+            # Blank rows inside the table keep their places. They have no id, so the other
+            # rows have the ids that they have in every other command.
+            yield from [Document("", "", (), dict.fromkeys(names))] * gaps
+            blank, gaps, original = blank - gaps, 0, _original(row, names)
+        if len(row) < width:
             row = row + [""] * (width - len(row))
         number += 1
         yield Document(
             (id_ is not None and row[id_].strip()) or str(number),
             "\n".join([row[column] for column in texts if row[column]]),
             () if label is None else _labels(row[label], options.label_separator),
+            original,
         )
     note_blanks(blank, name)
+
+
+def _original(row: list[str], names: list[str]) -> dict[str, Any]:
+    values = row.values if isinstance(row, TypedRow) else row
+    if isinstance(values, dict):
+        return values
+    return dict(zip_longest(names, values[: len(names)]))
 
 
 def note_blanks(count: int, name: str) -> None:

@@ -125,3 +125,10 @@ def test_a_stray_nul_does_not_make_a_file_binary(read):
 def test_scripts_and_combining_marks_pass_unchanged(read):
     texts = ["cafe\u0301", "हिन्दी भाषा", "自然语言处理", "a\u2028b\x0cc\x85d"]
     assert [document.text for document in read("\n".join(["text", *texts]))] == texts
+
+
+def test_single_quotes_are_named_in_the_error_and_read_with_the_option(read):
+    content = "Sport;Ein Tor, dann noch eins\n" * 3 + "Web;'Er sagt \"nein\"; so geht''s'\n"
+    with pytest.raises(InputError, match="line 4.*--quote-char"):
+        read(content)
+    assert read(content, quote_char="'")[3] == ("4", 'Er sagt "nein"; so geht\'s', ("Web",))

@@ -1,0 +1,1 @@
+"""The cells of a column as categories, numbers or dates."""

@@ -1,0 +1,31 @@
+"""Numbers as people write them: 4.5, 4,5, 1,299.00, 1 299,00 €."""
+
+import re
+from contextlib import suppress
+
+from ..errors import require
+
+LOCALES = {"point": "en", "comma": "de"}  # a locale that writes each decimal mark
+LARGEST = 1e100  # sums of squares must not overflow
+
+PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
+_GROUPED = re.compile(r"[-+]?(\d+(,\d{3})*(\.\d+)?|\d+(\.\d{3})*(,\d+)?)")
+_ONE_POINT_IN_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+# A currency or percent sign at either end, and spaces or apostrophes between thousands.
+_DECORATION = re.compile(r"(^|(?<=^-))[$€£¥₹]\s*|\s*[$€£¥₹%]$|(?<=\d)[\s'’](?=\d{3}(?!\d))")
+
+
+def number_readings(text: str) -> dict[str, float]:
+    """What `text` means under each decimal mark with which it is a number."""
+    text = _DECORATION.sub("", text.replace("\N{MINUS SIGN}", "-"))
+    readings = {}
+    if PLAIN.fullmatch(text):
+        readings["point"] = float(text)
+        if "." not in text or _ONE_POINT_IN_THOUSANDS.fullmatch(text):
+            readings["comma"] = float(text.replace(".", ""))
+    elif _GROUPED.fullmatch(text):
+        babel = require("babel.numbers", f"reading a number such as {text[:20]!r}", "formats")
+        for mark, locale in LOCALES.items():
+            with suppress(ValueError, ArithmeticError):
+                readings[mark] = float(babel.parse_decimal(text.lstrip("+"), locale, strict=True))
+    return {mark: value for mark, value in readings.items() if abs(value) < LARGEST}

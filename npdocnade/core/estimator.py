@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import asdict, fields, replace
-from itertools import chain, islice
 from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast
@@ -20,8 +19,12 @@ from .errors import InputError
 from .model import TextModel
 from .progress import messages_on_stderr
 from .storage.modelfile import open_model, write_model
+from .text.choice import TextOptions, choose_tokenizer, warn_if_misjudged
 from .text.encoder import Encoded, Encoder, note_empty, require_words
-from .text.tokens import Tokenizer, english_stop_words
+from .text.segmenters import SEGMENTERS
+from .text.texts import Sampled
+from .text.texts import as_texts as as_texts
+from .text.tokens import Tokenizer
 from .text.vocabulary import Limits, check_words
 from .training.checkpoints import Checkpoints
 from .training.parallel import Execution
@@ -30,23 +33,8 @@ log = logging.getLogger(__name__)
 
 Model = TypeVar("Model", bound=TextModel)
 
-SAMPLE_DOCUMENTS = 1000
 # These say how one run was carried out, so they are not part of the model.
 UNSAVED = ("n_jobs", "scheduler", "verbose", "checkpoint_dir")
-
-
-def as_texts(X: Any) -> Iterator[Any]:
-    """The documents of a list, a generator, an array, a Series or a table of one column."""
-    if isinstance(X, str | bytes | Path | Mapping) or not isinstance(X, Iterable):
-        raise InputError(
-            f"expected several documents, such as a list of strings, not {type(X).__name__}"
-        )
-    shape: Any = getattr(X, "shape", ())
-    if len(shape) == 2 and shape[1] == 1:
-        return iter(np.asarray(X)[:, 0])
-    if len(shape) == 2 and not isinstance(X, np.ndarray):
-        raise InputError(f"the table has {shape[1]} columns: pass only the one that holds the text")
-    return iter(X)
 
 
 def fixed_encoder(given: Any, tokenizer: Tokenizer) -> Encoder:
@@ -134,6 +122,10 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
                 raise ValueError("its vocabulary is not a list of different words")
             if stored["mode"] not in ("words", "whitespace", "callable"):
                 raise ValueError(f"it has no tokenizer called {stored['mode']!r}")
+            if stored.get("segmenter", "pairs") not in SEGMENTERS:
+                raise ValueError(f"it has no segmenter called {stored['segmenter']!r}")
+            if not isinstance(stored.get("language"), str | None):
+                raise ValueError("its language is not a code")
             stored["stop_words"] = frozenset(stored["stop_words"])
             estimator = cls(**saved.header["arguments"])
             encoder = Encoder.of(Tokenizer(**stored, function=tokenizer), words)
@@ -175,9 +167,8 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
 
     def _learn_words(self, X: Any, sentences: bool, defaults: Limits) -> tuple[Encoder, Encoded]:
         """Settle how to tokenize and which words to know, and encode the texts `X`."""
-        texts = as_texts(X)
-        sample = list(islice(texts, SAMPLE_DOCUMENTS))
-        texts, tokenizer = chain(sample, texts), self._tokenizer(sample, sentences)
+        texts = Sampled(X)
+        tokenizer, judged = self._tokenizer(texts.sample, sentences), texts.seen
         if self.vocabulary is None:
             given: dict[str, Any] = {f.name: getattr(self, f.name, None) for f in fields(Limits)}
             given = {name: value for name, value in given.items() if value is not None}
@@ -188,6 +179,8 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
             encoder = fixed_encoder(self.vocabulary, tokenizer)
             encoded = encoder.encode(texts)
         require_words(encoded.documents)
+        if texts.seen > judged:
+            warn_if_misjudged(self._text_options(), tokenizer, texts.sample)
         n_tokens = encoded.known.sum() + encoded.unknown.sum()
         log.info(
             f"{len(encoded.known):,} documents; a vocabulary of {len(encoder.words):,} words "
@@ -197,21 +190,9 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
         return encoder, encoded
 
     def _tokenizer(self, sample: list[Any], sentences: bool) -> Tokenizer:
-        if callable(self.tokenizer):
-            tokenizer = Tokenizer("callable", function=self.tokenizer)
-        elif self.tokenizer in ("words", "whitespace"):
-            tokenizer = Tokenizer(self.tokenizer).suited_to(sample)
-        else:
-            raise InputError(
-                f"tokenizer must be words, whitespace or a callable, not {self.tokenizer!r}"
-            )
-        tokenizer = replace(tokenizer, lowercase=bool(self.lowercase), sentences=sentences)
-        stop_words = () if self.stop_words is None else self.stop_words
-        if isinstance(stop_words, str):
-            if stop_words not in ("auto", "english"):
-                raise InputError(
-                    f"stop_words must be 'english', a list or None, not {stop_words!r}"
-                )
-            is_raw = tokenizer.mode == "words" and any(isinstance(text, str) for text in sample)
-            stop_words = english_stop_words(with_noise=is_raw)
-        return replace(tokenizer, stop_words=frozenset(word.lower() for word in stop_words))
+        return choose_tokenizer(self._text_options(), sample, sentences)
+
+    def _text_options(self) -> TextOptions:
+        return TextOptions(
+            **{f.name: getattr(self, f.name, f.default) for f in fields(TextOptions)}
+        )

@@ -82,6 +82,7 @@ SHARED_RULES = {
     "max_df": _document_frequency(),
     "min_count": whole(1),
     "stop_words": strings(),
+    "extra_stop_words": strings(),
     "vocabulary": Rule("a list of words", lambda x: isinstance(x, Iterable)),
     "n_jobs": Rule("a whole number other than 0", lambda x: isinstance(x, Integral) and x != 0),
 }

@@ -106,8 +106,39 @@ def with_default(help: str, default: Any) -> str:
     return f"{help}  [default: {default}]"
 
 
+def _prose_options() -> list[Decorator]:
+    return [
+        click.option(
+            "--extra-stop-words",
+            type=Input(),
+            metavar="WORD[,WORD]|FILE",
+            help="Leave out these words as well.",
+        ),
+        click.option(
+            "--language",
+            metavar="auto|CODE",
+            help=with_default(
+                "Language of the text, as an ISO 639-1 code such as de. It sets the stop words, "
+                "letter case and stems.",
+                "auto",
+            ),
+        ),
+        click.option(
+            "--no-clean",
+            "clean",
+            flag_value=False,
+            default=None,
+            help="Do not remove links, e-mail addresses, @handles and HTML, or mend broken words.",
+        ),
+    ]
+
+
 def vocabulary(limits: Limits, stop_words: str) -> Decorator:
-    """The options that choose a new model's words, whose defaults are `limits` and `stop_words`."""
+    """The options that choose a new model's words, whose defaults are `limits` and `stop_words`.
+
+    A model whose stop words are "auto" also takes the options for the language and for cleaning.
+    """
+    for_prose = stop_words == "auto"
     return under(
         "Vocabulary",
         click.option(
@@ -120,9 +151,14 @@ def vocabulary(limits: Limits, stop_words: str) -> Decorator:
         click.option(
             "--stop-words",
             type=Input(),
-            metavar="english|none|FILE",
-            help=with_default("Words to leave out; a file has one word per line.", stop_words),
+            metavar=("auto|" if for_prose else "") + "english|none|FILE",
+            help=with_default(
+                "Words to leave out; a file has one word per line."
+                + (" auto is the list for the language." if for_prose else ""),
+                stop_words,
+            ),
         ),
+        *(_prose_options() if for_prose else ()),
         click.option(
             "--min-df",
             type=count_or_share,

@@ -7,7 +7,7 @@ import itertools
 import logging
 import tempfile
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple
@@ -16,12 +16,16 @@ import numpy as np
 
 from ..errors import InputError
 from ..ragged import Ragged
+from .cleaning import describe_removed
 from .tokens import END, Tokenizer
 from .vocabulary import Limits, choose_words
 
 log = logging.getLogger(__name__)
 
-NO_KNOWN_WORD = "no document has a word of the model's vocabulary: check --text-column and --tokens"
+NO_KNOWN_WORD = (
+    "no document has a word of the model's vocabulary: check that the documents are the right "
+    "text, and that `tokenizer` suits them"
+)
 UNKNOWN = "<unk>"
 TOKENS_IN_MEMORY = 2**23  # more go to a temporary file
 BLOCK_TOKENS = 2**20
@@ -54,7 +58,10 @@ class Encoder:
     ) -> tuple[Encoder, Encoded]:
         """Choose the vocabulary of `texts`, and encode them with it."""
         seen: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-        draft = _read(texts, lambda text: map(seen.__getitem__, tokenizer(text)))
+        removed: Counter[str] = Counter()
+        draft = _read(texts, lambda text: map(seen.__getitem__, tokenizer(text, removed)))
+        if what := describe_removed(removed):
+            log.info(f"cleaning removed {what}")
         counts, df = np.zeros((2, len(seen)), np.int64)
         for block in draft.blocks(BLOCK_TOKENS):
             counts += np.bincount(block.words, minlength=len(seen))

@@ -4,40 +4,23 @@ from __future__ import annotations
 
 import functools
 import re
-import string
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from ..errors import InputError
+from .cleaning import cleaned, mended
+from .languages import lower, with_usual_letters
+from .prose import word_finder
+from .scripts import UNSPACED, letter_patterns, unspaced_characters
+from .segmenters import segmenter
 
 END = "</s>"
 SENTENCE_MARKS = ".!?…。！？।؟"
 CLOSERS = "\"')]}’”»」』）"
-# Thai, Lao, Myanmar, Khmer, kana and Han: scripts that put no spaces between words.
-UNSPACED = (
-    "\u0e01-\u0e30\u0e32\u0e33\u0e40-\u0e46\u0e81-\u0eb0\u0eb2\u0eb3\u0ebd-\u0ec6\u1000-\u102a"
-    "\u1780-\u17b3\u3005-\u3007\u3041-\u3096\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u4dbf"
-    "\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
-)
 LONGEST_MEAN_WORD = 6  # longer runs between spaces are phrases, not words
-
-# scikit-learn's list has some words that carry a topic, and lacks what "didn't" leaves behind.
-_TOPICAL = "amount bill bottom cry detail fill fire front interest mill side system thick thin top"
-_EXTRA = (
-    "s t ll ve don doesn didn isn aren wasn weren hasn haven hadn couldn wouldn shouldn "
-    "does did doing just said says"
-)
-
-
-def english_stop_words(with_noise: bool) -> frozenset[str]:
-    """The built-in list. `with_noise` adds what splitting raw text leaves: letters and 0 to 99."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    words = ENGLISH_STOP_WORDS.difference(_TOPICAL.split()).union(_EXTRA.split())
-    numbers = (f"{number:0{width}}" for number in range(100) for width in (1, 2))
-    return words.union(string.ascii_lowercase, numbers) if with_noise else words
 
 
 def is_missing(value: Any) -> bool:
@@ -46,27 +29,13 @@ def is_missing(value: Any) -> bool:
 
 
 @functools.cache
-def _marks() -> str:
-    # Python's \w leaves out combining marks, and so would shred Hindi.
-    codes = (*range(0x300, 0x20000), *range(0xE0100, 0xE01F0))
-    marks = (chr(code) for code in codes if unicodedata.category(chr(code)).startswith("M"))
-    return "".join(marks) + "\u200c\u200d"
-
-
-@functools.cache
 def _pattern(ascii_only: bool, punctuation: bool) -> re.Pattern[str]:
-    marked = "" if ascii_only else f"(?:(?=[^\\x00-\\u02ff])[{_marks()}])*"
-    letters = "[a-zA-Z0-9]+" if ascii_only else f"(?:[^\\W_{UNSPACED}]+{marked})+"
+    letters, unspaced = letter_patterns(ascii_only)
     joiner = r"(?:[_'’-]|(?<=\d)[.,:](?=\d))" if punctuation else "_"
-    choices = [f"{letters}(?:{joiner}{letters})*"]
-    if not ascii_only:
-        choices.append(f"(?:[{UNSPACED}]{marked})+")
+    choices = [f"{letters}(?:{joiner}{letters})*", *unspaced]
     if punctuation:
         choices.append(r"\.+|-+|`+|'+|\S")
     return re.compile("|".join(choices))
-
-
-_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}][^{UNSPACED}]*")
 
 
 @dataclass(frozen=True)
@@ -80,9 +49,18 @@ class Tokenizer:
     split_unspaced: bool = True  # False when the corpus has spaces between its Chinese words
     function: Callable[[str], Iterable[str]] | None = None
     language: str | None = None  # ISO 639-1; None if it is not known
+    clean: bool = False  # take links and markup out of prose, and keep its words whole
+    drop_scraps: bool = False  # when cleaning, leave out single letters and amounts
+    segmenter: str = "pairs"  # how to find the words of an unspaced script
 
-    def __call__(self, document: Any) -> list[str]:
-        """The tokens of a string, of a list that is already tokens, or of a missing value."""
+    def __call__(self, document: Any, removed: Counter[str] | None = None) -> list[str]:
+        """The tokens of a string, of a list that is already tokens, or of a missing value.
+
+        `removed` counts what cleaning takes out, by kind.
+        """
+        if isinstance(document, str) and self.clean and self.mode == "words":
+            text = with_usual_letters(cleaned(document, removed), self.language)
+            return self._find_words(self._cased(text))
         if isinstance(document, str):
             text = self.normalize(document)
             lines = [
@@ -97,12 +75,17 @@ class Tokenizer:
                 f"a document must be a string or a list of tokens, not {type(document).__name__}"
             )
         if stop_words := self.stop_words:
-            lines = [[token for token in line if token.lower() not in stop_words] for line in lines]
+            lines = [
+                [token for token in line if lower(token, self.language) not in stop_words]
+                for line in lines
+            ]
         return [token for line in lines for token in _ended(line)] if self.sentences else lines[0]
 
     def normalize(self, text: str) -> str:
         """`text` in the letter case and Unicode form that tokens have."""
-        return unicodedata.normalize("NFC", text.lower() if self.lowercase else text)
+        if self.clean:
+            text = with_usual_letters(mended(text), self.language)
+        return self._cased(text)
 
     def suited_to(self, sample: Sequence[Any]) -> Tokenizer:
         """Leave unspaced scripts whole if the texts of `sample` come with their words spaced."""
@@ -112,24 +95,39 @@ class Tokenizer:
         short = sum(map(len, runs)) - spaced < LONGEST_MEAN_WORD * len(runs)
         return replace(self, split_unspaced=not (short and 2 * spaced >= len(runs)))
 
+    def __getstate__(self) -> dict[str, Any]:
+        # The cached functions cannot be pickled, and are made again when they are needed.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def _cased(self, text: str) -> str:
+        return unicodedata.normalize("NFC", lower(text, self.language) if self.lowercase else text)
+
+    @functools.cached_property
+    def _segment(self) -> Callable[[str], Sequence[str]]:
+        if not self.split_unspaced:
+            return lambda token: [token]
+        if self.sentences:  # a language model reads single characters
+            return lambda token: unspaced_characters(token) or [token]
+        return segmenter(self.segmenter)
+
+    @functools.cached_property
+    def _find_words(self) -> Callable[[str], list[str]]:
+        return word_finder(
+            self.language,
+            lambda token: lower(token, self.language) in self.stop_words,
+            self.drop_scraps,
+            self._segment,
+        )
+
     def _split(self, text: str) -> list[str]:
         if self.function:
             return [str(token) for token in self.function(text)]
         if self.mode == "whitespace":
             return text.split()
         tokens = _pattern(text.isascii(), self.sentences).findall(text)
-        if text.isascii() or not self.split_unspaced:
+        if text.isascii():
             return tokens
-        return [piece for token in tokens for piece in self._pieces(token)]
-
-    def _pieces(self, token: str) -> list[str]:
-        """A language model reads single characters; a bag of words needs pairs to see words."""
-        characters = _UNSPACED_CHARACTER.findall(token)
-        if len(characters) < 2:
-            return [token]
-        if self.sentences:
-            return characters
-        return [first + second for first, second in zip(characters, characters[1:], strict=False)]
+        return [piece for token in tokens for piece in self._segment(token)]
 
 
 def _ended(line: list[str]) -> list[str]:

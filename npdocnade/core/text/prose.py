@@ -1,0 +1,77 @@
+"""Cleaned text -> the words that a topic model counts."""
+
+import functools
+import re
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+from .scripts import UNSPACED, letter_patterns
+
+REMEMBERED_TOKENS = 2**16  # the commonest tokens are nearly all of a text, and are judged once
+_ELIDING = ("fr", "it", "ca")  # l'économie: the word comes after the apostrophe
+_SUFFIXING = ("tr", "az")  # İzmir'de: the word comes before it
+_CLITICS = re.compile(r"(?:'(?:s|d|m|ll|ve|re))+$", re.I)
+_ABBREVIATION = re.compile(r"(?:[^\W\d]\.)+[^\W\d]")
+_SCRAP = re.compile(
+    r"[^\W\u0900-\u0dff\uac00-\ud7a3" + UNSPACED + "]"  # a letter; elsewhere one can be a word
+    r"|\d\d|0\d+|\d+00"  # small and round numbers are amounts; 737 and 1989 may be names
+    r"|\d+[.,:/' -]\d.*"  # 72,000 and 0.125, dates and times
+    r"|\d+(?:st|nd|rd|th|am|pm)",
+    re.I,
+)
+
+
+@functools.cache
+def _pattern(ascii_only: bool) -> re.Pattern[str]:
+    letters, unspaced = letter_patterns(ascii_only)
+    letter = "[a-zA-Z]" if ascii_only else f"[^\\W\\d_{UNSPACED}]"
+    choices = [
+        rf"{letter}(?:\+\+|#(?!\w)|(?:\.{letter}\b)++|{letter}?&{letter}{{1,2}}\b)",  # C#, U.S, R&D
+        rf"\d{{1,3}}+(?: \d{{3}}\b)++|\d++(?:[.,:/'-]\d++)++(?:{letters})?",  # 72 000 and 2.4GHz
+        rf"{letters}(?:(?:[_']|\.(?<=\d\.)(?=\d)){letters})*",
+    ]
+    return re.compile("|".join([*choices, *unspaced]))
+
+
+def split_prose(text: str) -> list[str]:
+    """The tokens of a cleaned text. Contractions, numbers and abbreviations are each one token."""
+    if "'" in text or "`" in text:
+        text = text.replace("`", "'").replace(" n't", "n't")  # some corpora write "ca n't"
+    return _pattern(text.isascii()).findall(text)
+
+
+def undotted(token: str) -> str:
+    """An abbreviation such as "U.S.A" without its dots, and any other token as it is."""
+    return token.replace(".", "") if _ABBREVIATION.fullmatch(token) else token
+
+
+def word_finder(
+    language: str | None,
+    is_stop_word: Callable[[str], bool],
+    drop_scraps: bool,
+    segment: Callable[[str], Sequence[str]],
+) -> Callable[[str], list[str]]:
+    """A function from a cleaned text to its words. `segment` splits a run in an unspaced script."""
+
+    @functools.lru_cache(REMEMBERED_TOKENS)
+    def words_of(token: str) -> tuple[str, ...]:
+        if is_stop_word(token):
+            return ()
+        words = segment(_without_clitics(undotted(token), language))
+        return tuple(
+            word
+            for word in words
+            if not (is_stop_word(word) or (drop_scraps and _SCRAP.fullmatch(word)))
+        )
+
+    return lambda text: list(chain.from_iterable(map(words_of, split_prose(text))))
+
+
+def _without_clitics(token: str, language: str | None) -> str:
+    """The word that a contraction is built on: "dog" for "dog's". "won't" stays whole."""
+    if "'" not in token or token[-1].isdigit():
+        return token
+    if language in _SUFFIXING:
+        return token.partition("'")[0]
+    host = token[: -len(clitics[0])] if (clitics := _CLITICS.search(token[-12:])) else token
+    return host.rpartition("'")[2] if language in _ELIDING else host

@@ -1,0 +1,98 @@
+"""The built-in stop lists: our own for English, and those of stopwords-iso for other languages."""
+
+import string
+from contextlib import suppress
+
+from .languages import ENGLISH
+
+# What splitting text at every punctuation mark leaves behind: letters, and 0 to 99.
+NOISE = frozenset(string.ascii_lowercase).union(
+    f"{number:0{width}}" for number in range(100) for width in (1, 2)
+)
+
+# scikit-learn's list has some words that carry a topic, and lacks what "didn't" leaves behind.
+_TOPICAL = "amount bill bottom cry detail fill fire front interest mill side system thick thin top"
+_EXTRA = (
+    "s t ll ve don doesn didn isn aren wasn weren hasn haven hadn couldn wouldn shouldn "
+    "does did doing just said says"
+)
+# The list for cleaned prose differs further. Its contractions are whole, and often lack their mark.
+_TOPICAL_IN_PROSE = "call empty move name serious show"
+_NEGATED = (
+    "ai are ca could did does do had has have is might must need sha should was were wo would"
+)
+_FILLERS = (
+    "im ive youre youve youll youd hes shes theyre theyve theyll weve thats theres whats heres "
+    "itll let's y'all ya ur gonna wanna gotta having got gets getting gotten goes going went "
+    "say saying like really actually quite maybe yes yeah oh ok okay lot lots shall ought "
+    "unless till theirs non pre vs"
+)
+
+# stopwords-iso has nouns, verbs and adjectives that an owner of the documents would look for.
+_TOPICAL_IN = {
+    "ar": "قوة زيارة لقاء عين أب أخ حار الوقت",
+    "cs": "design email zprávy zpravy článek článku články clanek clanku clanky strana téma tema "
+    "tipy dobrý chuti pozdě večer",
+    "da": "far mand god godt",
+    "de": "recht rechte rechten rechter rechtes gott mann mensch menschen ordnung schlecht satt "
+    "suche startseite tat mittel zeit wissen dasein ernst ehrlich leicht gut gute guter gutes "
+    "besser besten ei morgen uhr",
+    "es": "trabajo trabajar trabaja trabajan trabajamos empleo emplear estado estados pais "
+    "acuerdo cuenta tiempo horas valor verdad uso sal tarde mal peor mejor bueno buena buenos "
+    "buenas general poder conocer despacio largo",
+    "fr": "état avions droite dos essai force retour valeur personnes pièce parole mot sein mine "
+    "tente voie bon beau cher chère chers chères pire naturel naturelle naturelles rare pur pure "
+    "exterieur ouvert ouverte",
+    "hi": "घर वर्ग",
+    "id": "bekerja ibu bapak masalah kasus rasa rasanya waktu tempat baik besar kecil lama tinggi "
+    "jawaban pertanyaan",
+    "it": "città citta consiglio cortesia futuro gruppo mondo paese persone piedi registrazione "
+    "tempo titolo uomo vita stato stati forza attesa anticipo buono male peggio posto",
+    "nl": "missen",
+    "no": "arbeid folk makt navn rett tid verdi tilstand god bra",
+    "pt": "apoio conselho corrente custa desligado ligado direita estado grupo local obra pessoas "
+    "povo poder sistema tempo trabalhar trabalho valor verdade viagem área noite falta caminho "
+    "bom boa bons boas mal",
+    "ro": "acord frumos noroc timp",
+    "ru": "белый вечер взгляд вода война вопрос время глаз голова голос город дверь деньги дом "
+    "дорога друг душа жена женщина жизнь земля имя книга комната лицо любить люди мать машина "
+    "место мир мира москва народ нога ночь окно отец плечо пол правда путь работа работать "
+    "ребенок россия рука русский свет сила слово советский старый стол страна товарищ улица утро "
+    "хороший хорошо прекрасно человек ждать долго",
+    "sv": "beslut höger vänster vänstra sex långsam långsamt långsammare enkel enkelt bra",
+    "tr": "kaynak iyi yüz çabuk",
+    "zh": "好 大 小 等",
+}
+_MISSING_IN = {
+    "de": "unserem unseren unseres bzw etc sagen seien wären wäre könnten leider zudem laut "
+    "eigentlich eher fast sogar mehrere innerhalb",
+    "zh": "没 没有 太 挺 真 真的 非常 比较 特别 有点 有点儿 一点 一下 一直 已经 不会 不能 不要 "
+    "不了 不到 都是 也是 这家 实在 居然 竟然 根本 应该 里 次 "
+    "這 這個 這些 這樣 那個 我們 你們 他們 們 個 為 因為 與 於 對 從 會 說 沒 沒有 "
+    "還 還是 來 嗎 什麼 麼 後 時 將 並 讓 給 過 裡 雖然 已經",
+}
+_QUOTED_ENGLISH = "the and of with"  # names and titles bring these into any language
+
+
+def english_stop_words(with_noise: bool) -> frozenset[str]:
+    """The list for text that is not cleaned. `with_noise` adds letters and the numbers to 99."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    words = ENGLISH_STOP_WORDS.difference(_TOPICAL.split()).union(_EXTRA.split())
+    return words | NOISE if with_noise else words
+
+
+def function_words(language: str | None) -> frozenset[str]:
+    """The built-in list for prose in `language`. It is empty if none is installed."""
+    if language == ENGLISH:
+        negated = (verb + ending for verb in _NEGATED.split() for ending in ("n't", "nt"))
+        kept = english_stop_words(False).difference(_TOPICAL_IN_PROSE.split())
+        return kept.union(negated, _FILLERS.split())
+    with suppress(ImportError):
+        import stopwordsiso
+
+        if language and (words := stopwordsiso.stopwords(language)):
+            words -= set(_TOPICAL_IN.get(language, "").split())
+            added = f"{_MISSING_IN.get(language, '')} {_QUOTED_ENGLISH}"
+            return frozenset(words).union(added.split())
+    return frozenset()

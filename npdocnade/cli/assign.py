@@ -1,7 +1,8 @@
 """The `assign` command: a table of each document's topic."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,43 +13,133 @@ import npdocnade
 from ..core.cli import options
 from ..core.cli.app import Command
 from ..core.cli.corpora import Corpora, reads_corpora
-from ..core.errors import InputError
-from ..core.storage.tables import write_csv
+from ..core.reading.corpus import Document
+from ..core.storage.tables import check_table_path, write_table
 from ..core.storage.vectorfiles import LABEL_SEPARATOR
+from ..core.text.encoder import Encoded
+from ..model import TopicModel
+from ..topics.topics import NAME_WORDS, OTHER
 
 log = logging.getLogger(__name__)
 
+PREFIX = "npdocnade_"  # before the name of a column of ours that the user's table has too
+DELIMITED = {"csv", "tsv"}  # formats in which numbers are text
 
-@click.command(cls=Command, example="npdocnade assign reviews.csv -m model.npz -o topics.csv")
+
+@click.command(
+    cls=Command,
+    example="npdocnade assign reviews.csv -m model.npz -o topics.csv\n"
+    "npdocnade assign reviews.csv -m model.npz -o reviews.xlsx --keep-columns --shares",
+)
 @options.corpus()
 @options.model()
-@options.output("table", "The table to write (.csv).")
+@options.output("table", "The table to write: .csv, .xlsx or .parquet.")
 @click.option(
-    "--weights", "all_weights", is_flag=True, help="Add a column of weights for each topic."
+    "--keep-columns",
+    is_flag=True,
+    help="Write every column and row of CORPUS, and add the topic's columns after them.",
+)
+@click.option(
+    "--shares", is_flag=True, help="Add share_N: the share of the words that topic N explains."
+)
+@click.option(
+    "--weights",
+    "all_weights",
+    is_flag=True,
+    help="Add topic_N: how near the document is to topic N, as weights that sum to 1.",
 )
 @reads_corpora
-def assign(corpus: str, model_path: str, output: str, all_weights: bool, corpora: Corpora) -> None:
-    """Write each document's topic, a row a document, in the order of CORPUS."""
-    if Path(output).suffix.lower() != ".csv":
-        raise InputError(f"{output}: assign writes CSV: end the name in .csv")
-    estimator = npdocnade.DocNADE.load(model_path)
-    model, names = estimator.model_, [" ".join(topic["words"]) for topic in estimator.topics(3)]
-    extra = [f"topic_{topic}" for topic in range(len(names))] if all_weights else []
+def assign(
+    corpus: str,
+    model_path: str,
+    output: str,
+    keep_columns: bool,
+    shares: bool,
+    all_weights: bool,
+    corpora: Corpora,
+) -> None:
+    """Write each document's topic, with one row per document in the order of CORPUS.
+
+    The column topic is the number of the nearest topic. If the document does not fit that topic,
+    other is true and name is Other.
+    """
+    check_table_path(output)
+    model = npdocnade.DocNADE.load(model_path).model_
+    corpora = corpora.with_columns() if keep_columns else corpora
+    documents = corpora.documents(corpus, model.encoder)
+    first = next(documents)
+    theirs, ours = list(first.columns or ()), _names(model, all_weights, shares)
+    if theirs:
+        ours = [name for name in ours if name not in ("id", "label", "text")]
+    elif keep_columns:
+        log.warning(f"{corpus}: is not a table, so --keep-columns has no columns to keep")
 
     def rows() -> Iterator[list[Any]]:
         fate = "known_words is 0 and the topic is blank"
-        for documents, encoded in corpora.blocks(corpus, model.encoder, fate):
-            all_rows = model.topic_weights(encoded.documents)
-            for document, known, weights in zip(
-                documents, encoded.known.tolist(), all_rows, strict=True
-            ):
-                best = int(weights.argmax())
-                topic, weight, name = (
-                    (best, float(weights[best]), names[best]) if known else ("", "", "")
-                )
-                about = (name, LABEL_SEPARATOR.join(document.labels), document.text)
-                yield [document.id, topic, weight, known, *about, *weights[: len(extra)].tolist()]
+        for block, encoded in corpora.blocks(
+            corpus, model.encoder, fate, chain([first], documents)
+        ):
+            columns = _columns(model, block, encoded, shares)
+            for document, *cells in zip(block, *(columns[name] for name in ours), strict=True):
+                is_blank_row = theirs and not document.id
+                original = [(document.columns or {}).get(name) for name in theirs]
+                yield original + ([None] * len(ours) if is_blank_row else cells)
 
-    columns = ["id", "topic", "weight", "known_words", "topic_words", "label", "text", *extra]
-    write_csv(output, columns, rows())
+    named = corpora.reading.format or Path(corpus).suffix[1:].lower()
+    untyped = range(len(theirs)) if named in DELIMITED else ()
+    write_table(output, [*theirs, *_renamed(ours, theirs)], rows(), untyped)
     log.info(f"wrote {output}")
+
+
+def _names(model: TopicModel, all_weights: bool, shares: bool) -> list[str]:
+    """The columns in their order. Programs read them by position, so new ones go last."""
+    numbers = model.topics.numbers
+    return [
+        *("id", "topic", "weight", "known_words", "topic_words", "label", "text"),
+        *(f"topic_{number}" for number in numbers if all_weights),
+        *("name", "fit", "other"),
+        *(f"share_{number}" for number in numbers if shares),
+    ]
+
+
+def _columns(
+    model: TopicModel, documents: list[Document], encoded: Encoded, shares: bool
+) -> dict[str, Any]:
+    topics, assignment = model.topics, model.assign(encoded)
+    listing = topics.listing(model.encoder.words, NAME_WORDS)
+
+    def by_row(values: Sequence[Any], blank: Any, rows: Any = assignment.row) -> list[Any]:
+        return [values[row] if row >= 0 else blank for row in rows.tolist()]
+
+    columns = {
+        "id": [document.id for document in documents],
+        "topic": by_row(topics.numbers.tolist(), None),
+        "weight": [weight or None for weight in assignment.weights.max(axis=1).tolist()],
+        "known_words": encoded.known.tolist(),
+        "topic_words": by_row([" ".join(topic["words"]) for topic in listing], ""),
+        "label": [LABEL_SEPARATOR.join(document.labels) for document in documents],
+        "text": [document.text for document in documents],
+        "name": by_row(topics.names, OTHER, assignment.counted),
+        "fit": assignment.fit.tolist(),
+        "other": assignment.other.tolist(),
+    }
+    tables = {"topic": assignment.weights}
+    if shares:
+        tables["share"] = model.shares(encoded.documents)
+    for stem, table in tables.items():
+        columns |= {f"{stem}_{n}": table[:, row].tolist() for row, n in enumerate(topics.numbers)}
+    return columns
+
+
+def _renamed(ours: list[str], theirs: list[str]) -> list[str]:
+    """The user's columns keep their names. Spreadsheets and databases ignore letter case."""
+    taken, names = {name.casefold() for name in theirs}, []
+    for name in ours:
+        while name in taken:
+            name = PREFIX + name
+        names.append(name)
+    changes = [f"{old} is {new}" for old, new in zip(ours, names, strict=True) if old != new]
+    if changes:
+        shown = ", ".join(changes[:3]) + (", and so on" if len(changes) > 3 else "")
+        log.warning(f"the table's own columns keep their names, so the new column {shown}")
+    return names

@@ -11,7 +11,7 @@ import numpy as np
 from ..core.errors import InputError
 from ..core.rules import check, one_of
 from ..core.text.excerpts import excerpt
-from ..core.values.column import NO_VALUE, Column, as_text
+from ..core.values.column import NO_VALUE, ColumnReader, as_text
 from ..core.values.dates import PERIODS, choose_period
 from . import differences
 from .topics import OTHER
@@ -32,7 +32,7 @@ class Comparison:
     Other has the topic None. A topic's periods stay together, in order of time.
     """
 
-    column: Column
+    column: ColumnReader
     rows: list[dict[str, Any]]
     overall: list[float]  # for each row: the mean of all documents, or its topic's share of them
     # For each row: higher or lower, for dates its topic's rising, falling or uneven; else empty.
@@ -52,6 +52,22 @@ class Comparison:
     def kind(self) -> str:
         """What the column holds: category, number or date."""
         return str(self.column.kind)
+
+    @property
+    def title(self) -> str:
+        """What the rows show."""
+        if self.kind == "number":
+            return f"Mean of {self.by} in each topic"
+        return f"Each topic's share of the documents, by {self.by}" + (
+            f" (per {self.period})" if self.period and self.period != self.by.lower() else ""
+        )
+
+    def by_topic(self) -> list[list[int]]:
+        """The positions of each topic's rows, starting with the topic that differs most clearly."""
+        positions = defaultdict(list)
+        for at, row in enumerate(self.rows):
+            positions[row["topic"]].append(at)
+        return list(positions.values())
 
     def read(self, values: Iterable[Any]) -> list[Any]:
         """The group or number of each of the `values` that were compared; None if it is missing."""
@@ -103,7 +119,7 @@ class Tally:
         decimal: str | None = None,
     ) -> None:
         check({"period": period}, {"period": one_of(PERIODS)})
-        self.column, self.period = Column(by, kind, date_order, decimal), period
+        self.column, self.period = ColumnReader(by, kind, date_order, decimal), period
         if period:
             self.column.expect("date", "period")
         # Other comes last, where the position -1 finds it.

@@ -1,27 +1,236 @@
-"""Write CSV that is safe to open in a spreadsheet."""
+"""Write a table as CSV, Excel or Parquet. What users wrote stays text in a spreadsheet."""
 
 import codecs
 import csv
+import json
+import logging
+import math
+import pickle
 import re
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from itertools import chain, count, islice
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any
 
-from .atomic import atomic_write
+from ..errors import InputError, require
+from .atomic import atomic_write, write_faults
+
+log = logging.getLogger(__name__)
+
+LIBRARIES = {".csv": "csv", ".xlsx": "openpyxl", ".parquet": "pyarrow"}
+BATCH_CELLS = 2**17  # held in memory at once, unless they have more than BATCH_CHARACTERS
+BATCH_CHARACTERS = 2**24
+
+EXCEL_ROWS = 1_048_576  # on a sheet, with the header
+EXCEL_COLUMNS = 16_384
+EXCEL_CHARACTERS = 32_767  # in a cell, as UTF-16 counts them
+EXCEL_DIGITS = 15  # of a number; it rounds the rest away
+EXCEL_FIRST_YEAR = 1900
 
 FORMULA_START = re.compile(r"\s*[-=+@]|\t")
-PLAIN_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
+PLAIN_NUMBER = re.compile(r"[-+]?(\d[\d.,]*|\.\d+)([eE][-+]?\d+|%)?")
+EXACT_NUMBER = re.compile(r"0|-?[1-9][0-9]*|-?(0|[1-9][0-9]*)\.(0|[0-9]*[1-9])")  # not 007 or 1.10
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+EXCEL_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")  # Excel would show _x0041_ as A
+
+Row = Sequence[Any]
 
 
-def write_csv(path: str | Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def check_table_path(path: str | Path) -> None:
+    """Fail now, and not after the work, if no table can be written under this name."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in LIBRARIES:
+        raise InputError(f"{path}: a table's name must end in .csv, .xlsx or .parquet")
+    require(LIBRARIES[suffix], f"writing {path}", "formats")
+
+
+def write_table(
+    path: str | Path, header: Sequence[str], rows: Iterable[Row], untyped: Collection[int] = ()
+) -> None:
+    """Stream `rows` to `path`, in the format that its name ends in. None is an empty cell.
+
+    `untyped` are the positions of columns that come from a CSV file, where all is text. Excel and
+    Parquet get such a column as numbers if that changes none of its cells.
+    """
+    check_table_path(path)
+    suffix = Path(path).suffix.lower()
+    if suffix == ".csv":
+        return write_csv(path, header, rows)
+    if suffix == ".xlsx" and len(header) > EXCEL_COLUMNS:
+        raise InputError(
+            f"{path}: Excel holds {EXCEL_COLUMNS:,} columns, and this table has {len(header):,}: "
+            "write .csv or .parquet"
+        )
+    with write_faults(path), TemporaryFile() as file:
+        (_write_excel if suffix == ".xlsx" else _write_parquet)(
+            path, header, _Batches(file, rows, untyped)
+        )
+
+
+def write_csv(path: str | Path, header: Sequence[str], rows: Iterable[Row]) -> None:
     """Stream `rows` to `path` as UTF-8, replacing the file only when all are written."""
     with atomic_write(path) as stream:
         writer = csv.writer(codecs.getwriter("utf-8")(stream, "replace"), lineterminator="\n")
         for row in chain([header], rows):
-            writer.writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in row])
+            writer.writerow([cell if type(cell) is float else _csv_cell(cell) for cell in row])
 
 
-def _as_text(cell: str) -> str:
+def _csv_cell(value: Any) -> str:
     """Put an apostrophe before what a spreadsheet would run as a formula."""
-    cell = cell.replace("\r\n", "\n").replace("\r", "\n")  # csv would leave a lone CR unquoted
+    cell = _text(value).replace("\r\n", "\n").replace("\r", "\n")  # csv leaves a lone CR unquoted
     return "'" + cell if FORMULA_START.match(cell) and not PLAIN_NUMBER.fullmatch(cell) else cell
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool | list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=_text)
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "backslashreplace")
+    return "" if value is None else str(value)
+
+
+class _Batches:
+    """Rows that wait in a file, since a column's type is known only after its last cell.
+
+    Each pass gives them a batch at a time, as a list of columns.
+    """
+
+    def __init__(self, file: IO[bytes], rows: Iterable[Row], untyped: Collection[int]) -> None:
+        self.file, self.numeric, self.count = file, set(untyped), 0
+        for batch in self._cut(rows):
+            columns = list(zip(*batch, strict=True))
+            self.numeric = {at for at in self.numeric if all(map(_is_exact_number, columns[at]))}
+            pickle.dump(columns, file)
+            self.count += 1
+
+    @staticmethod
+    def _cut(rows: Iterable[Row]) -> Iterator[list[Row]]:
+        batch, size = [], 0
+        for row in rows:
+            batch.append(row)
+            size += sum([len(cell) for cell in row if isinstance(cell, str)])
+            if len(batch) * len(row) >= BATCH_CELLS or size >= BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+    def __iter__(self) -> Iterator[list[Sequence[Any]]]:
+        self.file.seek(0)
+        for _ in range(self.count):
+            columns = pickle.load(self.file)
+            for at in self.numeric:
+                columns[at] = [
+                    (float(cell) if "." in cell else int(cell)) if cell else None
+                    for cell in columns[at]
+                ]
+            yield columns
+
+
+def _is_exact_number(cell: Any) -> bool:
+    if not isinstance(cell, str):
+        return cell is None
+    return not cell or (len(cell) <= EXCEL_DIGITS and EXACT_NUMBER.fullmatch(cell) is not None)
+
+
+def _write_parquet(path: str | Path, header: Sequence[str], batches: _Batches) -> None:
+    import pyarrow
+    from pyarrow import parquet
+
+    types = [pyarrow.null()] * len(header)  # None for a column that no one type fits
+    for columns in batches:
+        types = list(map(_wider_type, types, columns))
+    mixed = [name for name, kind in zip(header, types, strict=True) if kind is None]
+    schema = pyarrow.schema(
+        (name, pyarrow.string() if kind is None or kind == pyarrow.null() else kind)
+        for name, kind in zip(header, types, strict=True)
+    )
+    with atomic_write(path) as stream, parquet.ParquetWriter(stream, schema) as writer:
+        for columns in batches:
+            for at in map(header.index, mixed):
+                columns[at] = [cell if cell is None else _text(cell) for cell in columns[at]]
+            writer.write_table(pyarrow.table(columns, schema=schema))
+    if mixed:
+        log.warning(
+            f"{path}: no one type fits all the cells of {', '.join(mixed)}: wrote them as text"
+        )
+
+
+def _wider_type(so_far: Any, cells: Sequence[Any]) -> Any:
+    """The Arrow type that holds `cells` as well as those before, or None."""
+    import pyarrow
+
+    kinds = set(map(type, cells)) - {type(None)}
+    # Arrow would mix other kinds too, and lose the time of day or turn true into 1.0.
+    if so_far is None or (len(kinds) > 1 and kinds != {int, float}):
+        return None
+    try:
+        schemas = [pyarrow.schema([("", kind)]) for kind in (so_far, pyarrow.array(cells).type)]
+        wider = pyarrow.unify_schemas(schemas, promote_options="permissive").types[0]
+    except (pyarrow.ArrowException, OverflowError, TypeError):
+        return None
+    return None if "struct<>" in str(wider) else wider  # Parquet has no empty objects
+
+
+def _write_excel(path: str | Path, header: Sequence[str], batches: _Batches) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book, changes = Workbook(write_only=True), Counter[str]()
+    rows = (row for columns in batches for row in zip(*columns, strict=True))
+
+    def cell(value: Any) -> Any:
+        if value is None or value == "" or (isinstance(value, float) and math.isnan(value)):
+            return None
+        if _excel_holds(value):
+            return value
+        text = WriteOnlyCell(sheet, _excel_text(_text(value), changes))
+        text.data_type = "s"  # and not a formula or an error, however it starts
+        return text
+
+    for number in count(1):
+        first = list(islice(rows, 1))
+        if number > 1 and not first:
+            break
+        sheet = book.create_sheet(f"Sheet{number}")
+        sheet.freeze_panes = "A2"
+        for row in islice(chain([header], first, rows), EXCEL_ROWS):
+            sheet.append([cell(value) for value in row])
+    with atomic_write(path) as stream:
+        book.save(stream)
+    if len(book.worksheets) > 1:
+        log.warning(
+            f"{path}: a sheet holds {EXCEL_ROWS:,} rows, so the table goes on over "
+            f"{len(book.worksheets)} sheets"
+        )
+    for change, n_cells in changes.items():
+        log.warning(f"{path}: in {n_cells:,} cell(s), {change}; .csv and .parquet keep everything")
+
+
+def _excel_holds(value: Any) -> bool:
+    """Whether Excel has a type for `value`, other than text, that loses nothing."""
+    if isinstance(value, float):
+        return math.isfinite(value)
+    if isinstance(value, int | Decimal):
+        return abs(value) < 10**EXCEL_DIGITS and Decimal(f"{value:.{EXCEL_DIGITS}g}") == value
+    if isinstance(value, datetime | time) and value.tzinfo:
+        return False
+    if isinstance(value, date):
+        return value.year >= EXCEL_FIRST_YEAR
+    return isinstance(value, time | timedelta)
+
+
+def _excel_text(text: str, changes: Counter[str]) -> str:
+    text, n_replaced = NOT_IN_XML.subn("\N{REPLACEMENT CHARACTER}", text)
+    if n_replaced:
+        changes["characters that Excel forbids were replaced by U+FFFD"] += 1
+    units = EXCEL_ESCAPE.sub("_x005F_", text).encode("utf-16-le")
+    if len(units) > 2 * EXCEL_CHARACTERS:
+        changes[f"the text was cut to Excel's limit of {EXCEL_CHARACTERS:,} characters"] += 1
+    return units[: 2 * EXCEL_CHARACTERS].decode("utf-16-le", "ignore")  # half an emoji is dropped

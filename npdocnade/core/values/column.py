@@ -61,7 +61,7 @@ def _is_year_or_day(number: str) -> bool:
 
 
 @dataclass
-class Column:
+class ColumnReader:
     """Reads the cells of one column, in as many batches as it takes.
 
     03/04/2021 and 1,234 have two meanings each. The cells that have only one, such as 25/04/2021

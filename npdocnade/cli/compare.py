@@ -1,0 +1,111 @@
+"""The `compare` command: how the topics differ by a column of the corpus."""
+
+import logging
+from itertools import chain
+from typing import Any
+
+import click
+
+import npdocnade
+
+from ..core.cli import options
+from ..core.cli.app import Command
+from ..core.cli.corpora import Corpora, reads_corpora
+from ..core.cli.paths import Output
+from ..core.cli.printing import print_json
+from ..core.reading.tables.originals import find_column
+from ..core.storage.tables import check_table_path, write_table
+from ..core.values import column, dates, numbers
+
+log = logging.getLogger(__name__)
+
+column_options = options.under(
+    "Reading the column",
+    click.option(
+        "--as",
+        "kind",
+        type=click.Choice(column.KINDS),
+        help="What the column holds. By default, its values decide.",
+    ),
+    click.option(
+        "--period",
+        type=click.Choice(list(dates.PERIODS)),
+        help=f"By default, the longest period that gives {dates.ENOUGH_PERIODS} groups of dates.",
+    ),
+    click.option(
+        "--date-order",
+        type=click.Choice(dates.ORDERS),
+        help="The order of day, month and year in a date such as 03/04/21.",
+    ),
+    click.option(
+        "--decimal",
+        type=click.Choice(list(numbers.LOCALES)),
+        help="The decimal mark, which decides what 1,234 means.",
+    ),
+)
+
+
+@click.command(
+    cls=Command,
+    example="npdocnade compare reviews.csv -m model.npz --by stars\n"
+    "npdocnade compare reviews.csv -m model.npz --by date --period month --plot trends.png",
+)
+@options.corpus()
+@options.model()
+@click.option(
+    "--by", metavar="COLUMN", required=True, help="The column, by name or by number from 1."
+)
+@options.output("table", "Also write all the rows: .csv, .xlsx or .parquet.", required=False)
+@click.option(
+    "--plot", type=Output("plot"), metavar="FILE", help="Also draw a plot: .png, .svg or .pdf."
+)
+@click.option("--all", "in_full", is_flag=True, help="Print every topic in every group or period.")
+@options.as_json
+@column_options
+@reads_corpora
+def compare(
+    corpus: str,
+    model_path: str,
+    by: str,
+    output: str | None,
+    plot: str | None,
+    in_full: bool,
+    as_json: bool,
+    corpora: Corpora,
+    **reading: Any,
+) -> None:
+    """Compare the topics by a column of CORPUS, with the clearest differences first.
+
+    For a number, such as stars, this shows its mean in each topic. For a category, a date or a
+    year, it shows each topic's share of the documents in each group or period.
+    """
+    from ..evaluation import plots
+    from ..topics.compare import CAVEAT, Tally
+    from .comparison_tables import print_comparison
+
+    if output:
+        check_table_path(output)
+    if plot:
+        plots.check_plot_path(plot)
+    model = npdocnade.DocNADE.load(model_path).model_
+    documents = (d for d in corpora.with_columns().documents(corpus, model.encoder) if d.id)
+    first = next(documents)
+    chosen = find_column(first, by, corpus)
+    tally = Tally(model.topics.numbers, model.topics.names, chosen.name, **reading)
+    fate = "they count as Other"
+    for block, encoded in corpora.blocks(corpus, model.encoder, fate, chain([first], documents)):
+        tally.add(model.assign(encoded).counted, [chosen.of(document) for document in block])
+    comparison = tally.result()
+    for note in comparison.notes:
+        log.warning(note)
+    if as_json:
+        print_json(comparison.rows)
+        log.info(CAVEAT)
+    else:
+        print_comparison(comparison, in_full)
+    if output:
+        write_table(output, list(comparison.rows[0]), (list(r.values()) for r in comparison.rows))
+        log.info(f"wrote {output}")
+    if plot:
+        plots.plot_comparison(plot, comparison)
+        log.info(f"wrote {plot}")

@@ -1,0 +1,135 @@
+"""A comparison as a table to read at a glance."""
+
+import math
+from typing import Any
+
+import click
+import numpy as np
+
+from ..core.text.excerpts import excerpt
+from ..topics.compare import CAVEAT, Comparison
+from ..topics.differences import share_intervals
+
+SHOWN_ROWS = 30  # of a comparison by category, whose rows are topics times groups
+NAME_WIDTH = 32
+MOST_SPANS = 3  # periods that fit side by side; more are pooled into two
+MOST_BARS = 24
+BARS = "▁▂▃▄▅▆▇█"
+TEXT_COLUMNS = {"name", "group", "course", "trend", "difference"}
+
+Line = dict[str, str]
+
+
+def print_comparison(comparison: Comparison, in_full: bool) -> None:
+    """Print a summary that fits a screen, or every row."""
+    rows, notes = comparison.rows, []
+    total = sum(row["count"] for row in rows)
+    title = f"{comparison.title}: {total:,} documents"
+    if comparison.kind == "number":
+        lines, overall = _means(comparison)
+        title += f", with an overall mean of {overall}"
+    elif comparison.kind == "date" and not in_full:
+        lines = _trends(comparison)
+        notes.append(f"In brackets are 95% intervals. To see every {comparison.period}, add --all.")
+    else:
+        lines = [
+            _share(comparison, at) for at in range(len(rows))[: None if in_full else SHOWN_ROWS]
+        ]
+        if len(lines) < len(rows):
+            notes.append(
+                f"These are the first {len(lines)} of {len(rows):,} rows; --all shows all."
+            )
+    if comparison.missing:
+        title += f"; {comparison.missing:,} more have no value"
+    click.echo(f"{title}\n")
+    _print_lines(lines)
+    what = "trend" if comparison.kind == "date" else "difference"
+    click.echo("\n".join(["", *notes, f"Where no {what} is named, it may be chance.", CAVEAT]))
+
+
+def _means(comparison: Comparison) -> tuple[list[Line], str]:
+    """The lines, and the overall mean, with enough decimals to tell the means apart."""
+    means = [row["mean"] for row in comparison.rows]
+    spread = (max(means) - min(means)) or abs(means[0]) or 1
+    decimals = min(max(2 - math.floor(math.log10(spread)), 0), 8)
+
+    def show(value: float) -> str:
+        return f"{value:,.{decimals}f}"
+
+    lines = [
+        _topic(row)
+        | {"documents": f"{row['count']:,}", "mean": show(row["mean"])}
+        | {
+            "95% interval": "-"
+            if row["low"] is None
+            else f"{show(row['low'])} to {show(row['high'])}"
+        }
+        | {"difference": verdict and f"{show(abs(row['mean'] - comparison.overall[0]))} {verdict}"}
+        for row, verdict in zip(comparison.rows, comparison.verdicts, strict=True)
+    ]
+    return lines, show(comparison.overall[0])
+
+
+def _share(comparison: Comparison, at: int) -> Line:
+    row = comparison.rows[at]
+    return _topic(row) | {
+        "group": excerpt(row["group"], NAME_WIDTH),
+        "documents": f"{row['count']:,} of {comparison.groups[row['group']]:,}",
+        "share": f"{row['share']:.1%}",
+        "95% interval": f"{row['low']:.1%} to {row['high']:.1%}",
+        "overall": f"{comparison.overall[at]:.1%}",
+        "trend" if comparison.kind == "date" else "difference": comparison.verdicts[at],
+    }
+
+
+def _trends(comparison: Comparison) -> list[Line]:
+    """A line per topic. The first and last periods are often short, so halves are compared."""
+    topics, periods = comparison.by_topic(), list(comparison.groups)
+    counts = np.array([[comparison.rows[at]["count"] for at in lines] for lines in topics])
+    starts = list(range(len(periods)))
+    if len(periods) > MOST_SPANS:
+        before = counts.sum(axis=0).cumsum()[:-1]
+        starts = [0, 1 + int(np.abs(before - counts.sum() / 2).argmin())]
+    spans = [
+        " to ".join(dict.fromkeys((periods[start], periods[stop - 1])))
+        for start, stop in zip(starts, [*starts[1:], len(periods)], strict=True)
+    ]
+    pooled = np.add.reduceat(counts, starts, axis=1)
+    shares, (low, high) = pooled / pooled.sum(axis=0), share_intervals(pooled)
+    courses = _bars(counts)
+    return [
+        _topic(comparison.rows[at])
+        | {"documents": f"{counts[topic].sum():,}", "overall": f"{comparison.overall[at]:.1%}"}
+        | {
+            span: f"{shares[topic, i]:.1%} ({100 * low[topic, i]:4.1f}-{100 * high[topic, i]:4.1f})"
+            for i, span in enumerate(spans)
+        }
+        | ({"course": courses[topic]} if len(periods) > MOST_SPANS else {})
+        | {"trend": comparison.verdicts[at]}
+        for topic, (at, *_) in enumerate(topics)
+    ]
+
+
+def _bars(counts: np.ndarray) -> list[str]:
+    """Each topic's shares over time, from zero to its own highest."""
+    step = math.ceil(counts.shape[1] / MOST_BARS)
+    pooled = np.add.reduceat(counts, range(0, counts.shape[1], step), axis=1)
+    shares = pooled / pooled.sum(axis=0)
+    heights = shares / np.maximum(shares.max(axis=1, keepdims=True), 1e-12) * (len(BARS) - 1)
+    return ["".join(BARS[round(height)] for height in row) for row in heights.tolist()]
+
+
+def _topic(row: dict[str, Any]) -> Line:
+    number = "-" if row["topic"] is None else str(row["topic"])
+    return {"topic": number, "name": excerpt(row["name"], NAME_WIDTH)}
+
+
+def _print_lines(lines: list[Line]) -> None:
+    """Text is aligned to the left and figures to the right."""
+    widths = {key: max(len(key), *(len(line[key]) for line in lines)) for key in lines[0]}
+    for line in [{key: key for key in widths}, *lines]:
+        cells = (
+            line[key].ljust(width) if key in TEXT_COLUMNS else line[key].rjust(width)
+            for key, width in widths.items()
+        )
+        click.echo("  ".join(cells).rstrip())

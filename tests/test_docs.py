@@ -77,8 +77,10 @@ def readers_files(tmp_path, monkeypatch):
     rows = read_rows("reviews.csv")
     with open("reviews.csv", "w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
-        writer.writerow([*rows[0], "title", "body"])
-        writer.writerows([*row.values(), *row["text"].split(" ", 1)] for row in rows)
+        writer.writerow([*rows[0], "title", "body", "stars", "date"])
+        for i, row in enumerate(rows):
+            stars, date = 1 + 7 * i % 5, f"2024-{1 + i % 12:02}-{1 + i % 28:02}"
+            writer.writerow([*row.values(), *row["text"].split(" ", 1), stars, date])
 
 
 @pytest.fixture

@@ -11,7 +11,9 @@ from .printing import print_json, print_rows
 
 gradcheck_options = options.together(
     click.option(
-        "--only", metavar="WORD[/WORD]", help="Only the configurations with these in their name."
+        "--only",
+        metavar="WORD[/WORD]",
+        help="Check only the configurations whose names have all these words.",
     ),
     options.model(required=False),
     options.seed,
@@ -27,7 +29,9 @@ def run_cases(
     wanted = set(only.split("/")) if only else set()
     chosen = [case for case in cases if wanted <= set(case.name.split("/"))]
     if not chosen:
-        raise InputError(f"--only {only} matches no configuration; they look like {cases[-1].name}")
+        raise InputError(
+            f"--only {only} matches no configuration; their names look like {cases[-1].name}"
+        )
     # Random directions test every entry at once. A few configurations can afford each entry.
     effort = {"max_coordinates": 0, "directions": 3} if len(chosen) > 20 else {}
     for name, function, params in chosen:

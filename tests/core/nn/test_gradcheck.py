@@ -127,8 +127,9 @@ def test_a_bug_on_one_side_of_a_kink_is_caught(slope, seed):
 @pytest.mark.parametrize(
     ("params", "options", "message"),
     [
-        (np.ones(2), {}, "dict"),
-        ({}, {}, "dict"),
+        ([], {}, "empty"),
+        ({}, {}, "empty"),
+        ("weights", {}, "real numbers"),
         ({"x": {"w": 1}}, {}, "real numbers"),
         ({"x": [1j]}, {}, "real numbers"),
         ({"x": 1}, {"tolerance": 0}, "tolerance"),
@@ -146,6 +147,8 @@ def test_arguments_that_would_check_nothing_are_refused(params, options, message
         (lambda p: (np.random.default_rng().random(), p), "seed"),
         (lambda p: (np.float32(1), p), "float64"),
         (lambda p: 1.0, "pair"),
+        (lambda p: (p["x"], p), "one number"),
+        (lambda p: (1.0, p["x"]), "must be a dict"),
         (lambda p: (None, p), "the loss must be"),
         (lambda p: (1.0, {"x": "zero"}), "gradient of 'x'"),
         (lambda p: (np.inf, p), "finite"),

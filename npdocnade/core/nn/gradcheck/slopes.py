@@ -1,6 +1,7 @@
 """Measure a loss's slope along one line, and say how far a claimed slope is from it."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,9 @@ STEPS = (1e-5, 1e-4, 1e-6, 1e-7)
 ROUNDING = 8 * np.finfo(np.float64).eps  # the relative error to expect in a computed loss
 NEGLIGIBLE = 1e-10  # a slope that counts as equal to one of exactly zero
 MOST_JITTER = 1e-11  # more, in a loss of about 1, is not float64's rounding
+COARSE_STEPS = (1e-2, 3e-2, 3e-3, 1e-3)  # wide enough to span many of float32's jumps
+LARGEST_JUMP = 1e-4  # more, in a loss of about 1, is a true step and not float32's rounding
+HALVINGS = 42  # these narrow a coarse step to a few of float64's own
 
 
 class Slope(NamedTuple):
@@ -43,6 +47,38 @@ def compare(loss_at: Line, claimed: float, floor: float, tolerance: float) -> Sl
     trials.append(trial(STEPS[0], _jitter(loss_at)))
     best = min(trials, key=lambda slope: slope.error)
     return best._replace(at_kink=best.error > tolerance and _has_kink(loss_at, trials[-1].noise))
+
+
+def compare_coarsely(loss_at: Line, claimed: float, floor: float) -> Slope:
+    """As `compare`, with steps for a loss that has float32's rounding."""
+    trials = []
+    for step in COARSE_STEPS:
+        measured = (loss_at(step) - loss_at(-step)) / (2 * step)
+        scale = max(abs(claimed), abs(measured), floor, NEGLIGIBLE)
+        error = abs(claimed - measured) / scale if np.isfinite(measured) else np.inf
+        trials.append(Slope(measured, error, 0.0))
+    return min(trials, key=lambda slope: slope.error)
+
+
+def rounding_jump(loss_at: Line) -> float:
+    """The height of one stair, if float32 has made a staircase of the loss; else 0.
+
+    It zooms in on the roughest part of the line. There a curve or a kink flattens out, and a
+    jump keeps its height.
+    """
+    loss_at = cache(loss_at)
+    middle, reach, roughness = 0.0, COARSE_STEPS[0], 0.0
+    rises = np.abs([loss_at(reach) - loss_at(0), loss_at(-reach) - loss_at(0)])
+    if not np.isfinite(rises).all():
+        return 0.0
+    size = max(1, abs(loss_at(0)), rises.max() / reach)  # a steep loss has larger jumps
+    for _ in range(HALVINGS):
+        reach /= 2
+        roughness, middle = max(
+            (abs(loss_at(x - reach) - 2 * loss_at(x) + loss_at(x + reach)), x)
+            for x in (middle - reach, middle, middle + reach)
+        )
+    return roughness if MOST_JITTER < roughness / size < LARGEST_JUMP else 0.0
 
 
 def _jitter(loss_at: Line) -> float:

@@ -6,13 +6,35 @@ import click
 
 import npdocnade
 
-from ..core.cli import vectors
 from ..core.cli.app import Command
+from ..core.cli.search import print_hits, search_options
+from ..core.errors import InputError
+from ..core.search.searcher import METHODS
 from ..core.training.parallel import Execution
 
 
-@click.command(cls=Command, example='npdocnade search reviews.csv "battery died" -m model.npz')
-@vectors.search_options
-def search(model_path: str, **request: Any) -> None:
-    """Show the documents of CORPUS that are nearest to the text QUERY, or to one of them."""
-    vectors.search(npdocnade.DocNADE.load(model_path).model_, execution=Execution(), **request)
+@click.command(
+    cls=Command,
+    example='npdocnade search reviews.csv "battery died" -m model.npz\n'
+    "npdocnade search reviews.csv '\"customer service\" refund' -m model.npz\n"
+    "npdocnade search reviews.csv --id 17 -m model.npz",
+)
+@search_options(
+    click.option(
+        "--method",
+        type=click.Choice(METHODS),
+        help="Rank by the query's words (BM25), by the model's vectors, or by both.  "
+        "[default: hybrid]",
+    )
+)
+def search(model_path: str, method: str | None, **request: Any) -> None:
+    """Show the documents of CORPUS that best match the text QUERY, or one of its documents.
+
+    Documents that hold a rare word of QUERY come first. Words in double quotation marks must
+    occur as a phrase.
+    """
+    by_id = request["query_id"] is not None
+    if by_id and method not in (None, "vector"):
+        raise InputError(f"--id ranks by vectors alone: leave out --method {method}")
+    model = npdocnade.DocNADE.load(model_path).model_
+    print_hits(model, Execution(), method=method or ("vector" if by_id else "hybrid"), **request)

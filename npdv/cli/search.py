@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from npdocnade.core.cli import options, vectors
+from npdocnade.core.cli import options
 from npdocnade.core.cli.app import Command
+from npdocnade.core.cli.search import print_hits, search_options
 from npdocnade.core.training.parallel import Execution
 
 from ..settings import VECTOR_SETTINGS
@@ -15,10 +16,10 @@ from .parent import load_estimator, vector_options
 @click.command(
     cls=Command, example="npdv search essays.csv --id 17 -m lm.npz --vectors vectors.npy"
 )
-@vectors.search_options
+@search_options()
 @vector_options
 @options.jobs
 def search(model_path: str, n_jobs: int | None, scheduler: str | None, **request: Any) -> None:
-    """Show the documents of CORPUS that are nearest to the text QUERY, or to one of them."""
+    """Show the documents of CORPUS whose vectors are nearest to that of QUERY or of --id."""
     model = load_estimator(model_path, {name: request.pop(name) for name in VECTOR_SETTINGS}).model_
-    vectors.search(model, execution=Execution(n_jobs, scheduler).checked(), **request)
+    print_hits(model, Execution(n_jobs, scheduler).checked(), method="vector", **request)

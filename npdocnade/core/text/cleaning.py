@@ -41,7 +41,7 @@ _LINK = re.compile(
     rf"|(?:[a-z0-9-]{{1,63}}+\.){{2,8}}(?:{_HOST_ENDINGS}|(?<=\.(?:co|ac)\.)[a-z]{{2}})\b)",
     re.I,
 )
-_HOST_ENDING = re.compile(r"\.(?<=\w\.)(?:com|org|edu|gov|COM|ORG|EDU|GOV|net)\b")
+_HOST_ENDING = re.compile(r"\.(?<=\w\.)(?:com|COM|org|edu|gov|net|co|io|uk|de|at|ch|fr|nl|ru|cn)\b")
 _ADDRESS_CHARACTER = f"(?:[^\\W{UNSPACED}]|[.+%-])"
 _ADDRESS = re.compile(
     rf"(?<!{_ADDRESS_CHARACTER})(?:mailto:)?{_ADDRESS_CHARACTER}++"
@@ -49,8 +49,9 @@ _ADDRESS = re.compile(
     re.I,
 )
 _HANDLE = re.compile(
-    rf"(?<![^\W{UNSPACED}])(?:RT )?@(?:[\w-]{{1,30}}+(?=[\s:])|[^\W{UNSPACED}]++(?:[.@-]\w++)*+)",
+    rf"(?<![^\W{UNSPACED}])@(?:[^\W{UNSPACED}]++(?:[.@-]\w++)*+|[\w-]{{1,15}}+(?=:|$))"
 )
+_LINK_KINDS = (("e-mail address", "@", _ADDRESS), ("link", "", _LINK), ("@handle", "@", _HANDLE))
 
 _OPTIONAL = re.compile(
     "\u00ad(?:\r?\n)?"  # a soft hyphen
@@ -100,7 +101,8 @@ def _without_tags(text: str, removed: Counter[str]) -> str:
 
     def drop(tag: re.Match[str]) -> str:
         name, attributes = tag[2].lower(), tag[3]
-        is_known = name in _ELEMENTS and _NO_BARE_ATTRIBUTE.match(attributes)
+        is_element = tag[2] in _ELEMENTS or name in ("br", "p")  # "<DD>" may be a stock's symbol
+        is_known = is_element and _NO_BARE_ATTRIBUTE.match(attributes)
         if not (is_known or name in closed or '="' in attributes or attributes.strip() == "/"):
             return tag[0]  # such as "List<String>"
         removed["HTML tag"] += 1
@@ -111,17 +113,24 @@ def _without_tags(text: str, removed: Counter[str]) -> str:
 
 def without_links(text: str, removed: Counter[str] | None = None) -> str:
     """`text` with no links, e-mail addresses or @handles. "Amazon.com" leaves its name."""
-    links = addresses = handles = 0
-    if "@" in text:
-        text, addresses = _ADDRESS.subn(" ", text)
-    if _LINK_HINT.search(text):
-        text, links = _LINK.subn(" ", text)
-        text = _HOST_ENDING.sub(" ", text)
-    if "@" in text:
-        text, handles = _HANDLE.subn(" ", text)
-    if removed is not None and (links or addresses or handles):
-        removed.update({"link": links, "e-mail address": addresses, "@handle": handles})
-    return text
+    if "@" not in text and not _LINK_HINT.search(text):
+        return text
+    tally = Counter() if removed is None else removed
+
+    def stripped(chunk: str) -> str:
+        for kind, sign, pattern in _LINK_KINDS:
+            if sign in chunk:
+                chunk, count = pattern.subn(" ", chunk)
+                tally[kind] += count
+        return _HOST_ENDING.sub(" ", chunk)
+
+    # The patterns are slow to fail, so they see only the few chunks that may hold a link.
+    return " ".join(
+        [
+            stripped(chunk) if "@" in chunk or "/" in chunk or "." in chunk[:-1] else chunk
+            for chunk in text.split()
+        ]
+    )
 
 
 def mended(text: str) -> str:

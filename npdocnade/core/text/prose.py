@@ -12,6 +12,7 @@ _ELIDING = ("fr", "it", "ca")  # l'économie: the word comes after the apostroph
 _SUFFIXING = ("tr", "az")  # İzmir'de: the word comes before it
 _CLITICS = re.compile(r"(?:'(?:s|d|m|ll|ve|re))+$", re.I)
 _ABBREVIATION = re.compile(r"(?:[^\W\d]\.)+[^\W\d]")
+_INNER_HYPHEN = re.compile(r"-(?:(?<=\b[eE]-)(?=[a-zA-Z]{4})|(?=[fF]i\b))")  # e-mail, wi-fi
 _SCRAP = re.compile(
     r"[^\W\u0900-\u0dff\uac00-\ud7a3" + UNSPACED + "]"  # a letter; elsewhere one can be a word
     r"|\d\d|0\d+|\d+00"  # small and round numbers are amounts; 737 and 1989 may be names
@@ -37,6 +38,8 @@ def split_prose(text: str) -> list[str]:
     """The tokens of a cleaned text. Contractions, numbers and abbreviations are each one token."""
     if "'" in text or "`" in text:
         text = text.replace("`", "'").replace(" n't", "n't")  # some corpora write "ca n't"
+    if "-" in text:
+        text = _INNER_HYPHEN.sub("", text)
     return _pattern(text.isascii()).findall(text)
 
 

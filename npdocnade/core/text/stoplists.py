@@ -25,7 +25,9 @@ _FILLERS = (
     "im ive youre youve youll youd hes shes theyre theyve theyll weve thats theres whats heres "
     "itll let's y'all ya ur gonna wanna gotta having got gets getting gotten goes going went "
     "say saying like really actually quite maybe yes yeah oh ok okay lot lots shall ought "
-    "unless till theirs non pre vs"
+    "unless till theirs anybody somebody everybody thing things able using make makes making "
+    "come comes came took taken taking probably definitely absolutely certainly simply especially "
+    "furthermore instead ago away far hi non pre vs et mr mrs rt"
 )
 
 # stopwords-iso has nouns, verbs and adjectives that an owner of the documents would look for.
@@ -65,13 +67,20 @@ _TOPICAL_IN = {
 }
 _MISSING_IN = {
     "de": "unserem unseren unseres bzw etc sagen seien wären wäre könnten leider zudem laut "
-    "eigentlich eher fast sogar mehrere innerhalb",
+    "eigentlich eher fast sogar mehrere innerhalb derzeit insgesamt zuletzt ebenfalls zuvor pro "
+    "zufolge demnach könne dürfte müsse gebe wolle solle zumindest mindestens trotz meisten "
+    "mittlerweile offenbar jedenfalls hingegen tatsächlich angesichts dennoch nämlich weiterhin "
+    "aufgrund erneut erstmals lassen lässt ließ geben gegeben heißt hieß gekommen kamen gilt "
+    "jahres jährige jährigen jähriger",
+    "fr": "faire faut chose choses vraiment déjà",
     "zh": "没 没有 太 挺 真 真的 非常 比较 特别 有点 有点儿 一点 一下 一直 已经 不会 不能 不要 "
-    "不了 不到 都是 也是 这家 实在 居然 竟然 根本 应该 里 次 "
+    "不了 不到 都是 也是 这家 实在 居然 竟然 根本 应该 里 次 里面 以后 以前 之前 之后 最后 现在 再也 "
+    "很多 好多 简直 完全 是不是 只能 可能 本来 一起 真是 真心 全是 想 不想 觉得 知道 完 我要 "
+    "你家 他家 一次 两次 每次 两个 三个 半个 几个 一份 两份 一个多 "
     "這 這個 這些 這樣 那個 我們 你們 他們 們 個 為 因為 與 於 對 從 會 說 沒 沒有 "
     "還 還是 來 嗎 什麼 麼 後 時 將 並 讓 給 過 裡 雖然 已經",
 }
-_QUOTED_ENGLISH = "the and of with"  # names and titles bring these into any language
+_QUOTED_ENGLISH = "the and of with to for on"  # names and titles bring these into any language
 
 
 def english_stop_words(with_noise: bool) -> frozenset[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import asdict, fields, replace
 from numbers import Integral
@@ -12,12 +12,13 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from .errors import InputError
 from .model import TextModel
 from .progress import messages_on_stderr
+from .search.index import Index
 from .storage.modelfile import open_model, write_model
 from .text.choice import TextOptions, choose_tokenizer, warn_if_misjudged
 from .text.encoder import Encoded, Encoder, note_empty, require_words
@@ -25,7 +26,7 @@ from .text.segmenters import SEGMENTERS
 from .text.texts import Sampled
 from .text.texts import as_texts as as_texts
 from .text.tokens import Tokenizer
-from .text.vocabulary import Limits, check_words
+from .text.vocabulary import UNNAMED, Limits, fixed_words
 from .training.checkpoints import Checkpoints
 from .training.parallel import Execution
 
@@ -38,14 +39,8 @@ UNSAVED = ("n_jobs", "scheduler", "verbose", "checkpoint_dir")
 
 
 def fixed_encoder(given: Any, tokenizer: Tokenizer) -> Encoder:
-    """For exactly the words `given`, a list or a dict of ids. No word is then a stop word."""
-    if isinstance(given, str | Path):
-        raise InputError("vocabulary must be a list of words, not the name of a file")
-    if isinstance(given, Mapping):  # as CountVectorizer.vocabulary_ is
-        given = sorted(given, key=given.__getitem__)
-    as_written = Tokenizer(lowercase=False).normalize
-    words = [as_written(str(w)) for w in (sorted(given) if isinstance(given, set) else given)]
-    check_words(words)
+    """The encoder for exactly the words `given`. No word is then a stop word."""
+    words = fixed_words(given)
     if tokenizer.lowercase and any(word != word.lower() for word in words):
         log.info("the vocabulary has capitals, so letter case is kept")
         tokenizer = replace(tokenizer, lowercase=False)
@@ -71,7 +66,7 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
 
     @property
     def vocabulary_(self) -> dict[str, int]:
-        """Each known word's id."""
+        """A dict from each word that the model knows to its id."""
         return self._fitted.encoder.index
 
     @property
@@ -81,7 +76,7 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
 
     @property
     def history_(self) -> list[dict[str, float]]:
-        """A row an epoch: `epoch`, the training `loss`, and the validation measure if any."""
+        """One dict per epoch: `epoch`, the training `loss`, and any validation measure."""
         return self._fitted.training["history"]
 
     @property
@@ -90,9 +85,13 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
         return len(self.history_)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """(width,) a name for each entry of a vector."""
+        """A name for each entry of a document's vector."""
         prefix = type(self).__name__.lower()
         return np.array([f"{prefix}{index}" for index in range(self._fitted.width)], object)
+
+    def index(self, texts: Any) -> Index:
+        """Build an index of `texts` that answers many queries: see its `search` and `similar`."""
+        return Index(self._fitted, as_texts(texts), self._execution())
 
     def save(self, path: str | Path) -> None:
         """Write the model as one .npz file. An existing file is replaced only on success."""
@@ -108,7 +107,13 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
             arguments["random_state"] = self.model_.seed
         tokenizer = asdict(replace(encoder.tokenizer, function=None))
         del tokenizer["function"]
-        text = {"arguments": arguments, "tokenizer": tokenizer, "vocabulary": encoder.words}
+        text: dict[str, Any] = {
+            "arguments": arguments,
+            "tokenizer": tokenizer,
+            "vocabulary": encoder.words,
+        }
+        if hasattr(self, "n_features_in_"):
+            text["columns"] = "named" if hasattr(self, "feature_names_in_") else "unnamed"
         write_model(path, self._kind, header | text, arrays)
 
     @classmethod
@@ -130,6 +135,7 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
             estimator = cls(**saved.header["arguments"])
             encoder = Encoder.of(Tokenizer(**stored, function=tokenizer), words)
             estimator.model_ = cast(Model, cls._model_class.from_file(saved, encoder))
+            estimator._restore_columns(saved.header.get("columns"))
         if tokenizer:
             estimator.tokenizer = tokenizer
         elif encoder.tokenizer.mode == "callable":
@@ -138,9 +144,22 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
             )
         return estimator
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        return tags
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A pickle from an earlier release lacks the arguments that came later.
         super().__setstate__(type(self)().get_params(False) | state)
+
+    def _restore_columns(self, columns: str | None) -> None:
+        """Set what scikit-learn records about a count matrix, if the model was fitted on one."""
+        words = self.model_.encoder.words
+        if columns or words[:2] == (f"{UNNAMED}0", f"{UNNAMED}1"):  # format 1 has only this sign
+            self.n_features_in_ = len(words)
+        if columns == "named":
+            self.feature_names_in_ = np.array(words, object)
 
     @classmethod
     def _how_to_load(cls, path: str | Path) -> str:

@@ -1,7 +1,9 @@
 """What the estimator is given -> what training takes: count matrices, labels, the held-out part."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized
+from itertools import chain
 from numbers import Number
 from typing import Any
 
@@ -12,13 +14,58 @@ from sklearn.utils.validation import check_non_negative, validate_data
 from ..core.errors import InputError
 from ..core.ragged import Ragged
 from ..core.text.encoder import Encoder
+from ..core.text.texts import is_bag_of_words
 from ..core.text.tokens import is_missing
+from ..core.text.vocabulary import MAX_VOCABULARY
+from ..core.text.vocabulary import UNNAMED as UNNAMED
 from ..core.training.runs import content_order, hold_out, require_validation
 from ..settings import Settings
 from .epoch import TrainingData
 
-UNNAMED = "#"  # the columns of a bare count matrix are the words #0, #1 and so on
 MAX_TOKENS = 2**31
+
+
+def from_gensim(X: Any, vocabulary: Any) -> Any:
+    """A gensim bag-of-words corpus as a count matrix, and any other input with nothing lost.
+
+    The matrix has a column for each word of `vocabulary`, or up to the highest id if that is None.
+    """
+    is_table = getattr(X, "ndim", 1) != 1 or hasattr(X, "columns") or sparse.issparse(X)
+    if is_table or isinstance(X, str | bytes | Mapping) or not isinstance(X, Iterable):
+        return X
+    documents, start = iter(X), []
+    for document in documents:
+        start.append(document)
+        if not isinstance(document, list | tuple) or document:
+            break
+    if start and is_bag_of_words(start[-1]):
+        width = len(vocabulary) if isinstance(vocabulary, Sized) else None
+        return _count_matrix(chain(start, documents), width)
+    # A stream has lost what was looked at, and an object that wraps one may have too.
+    can_restart = isinstance(X, Collection) or hasattr(X, "__array__")
+    return X if can_restart else chain(start, documents)
+
+
+def _count_matrix(bags: Iterator[Any], width: int | None) -> sparse.csr_array:
+    ids, counts, ends = array("q"), array("f"), array("q", [0])
+    for bag in bags:
+        try:
+            for word, count in bag:
+                ids.append(word)
+                counts.append(count)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise InputError(
+                f"document {len(ends) - 1:,} is not a list of (word id, count) pairs, as the "
+                "documents before it are"
+            ) from error
+        ends.append(len(ids))
+    lowest, highest, limit = np.min(ids), np.max(ids), width or MAX_VOCABULARY
+    if lowest < 0 or highest >= limit:
+        raise InputError(
+            f"the word id {lowest if lowest < 0 else highest} is not from 0 to {limit - 1:,}: "
+            "make the corpus with the dictionary that is the model's `vocabulary`"
+        )
+    return sparse.csr_array((counts, ids, ends), shape=(len(ends) - 1, width or highest + 1))
 
 
 def is_counts(X: Any) -> bool:
@@ -28,14 +75,15 @@ def is_counts(X: Any) -> bool:
     if hasattr(X, "__array__"):
         X = np.asarray(X)
         if X.dtype.kind != "O":
-            return X.dtype.kind not in "US" and not (X.ndim == 1 and np.isnan(X).all())
+            return X.dtype.kind not in "UST" and not (X.ndim == 1 and np.isnan(X).all())
     elif not isinstance(X, Sequence):
         return False
     if not len(X) or not all(isinstance(row, list | tuple | np.ndarray) for row in X):
         return False
     # NaN is how pandas marks a missing text, and rows of unequal length are tokens.
     has_numbers = any(isinstance(cell, Number) and cell == cell for cell in X[0])
-    return has_numbers and len(set(map(len, X))) == 1
+    has_text = any(isinstance(cell, str | list) for cell in X[0])
+    return has_numbers and not has_text and len(set(map(len, X))) == 1
 
 
 def as_counts(estimator: Any, X: Any, reset: bool) -> sparse.csr_array:
@@ -87,8 +135,8 @@ def split(
     data = TrainingData(documents, order, source.take(chosen))
     if not len(chosen) and settings.select_by == "precision":
         raise InputError(
-            "selecting by precision needs validation documents: pass --validation, "
-            "or a larger corpus and a --validation-fraction above 0"
+            "selecting by precision needs validation documents: pass `X_val`, "
+            "or a larger corpus and a `validation_fraction` above 0"
         )
     if settings.select_by != "precision":
         return data
@@ -106,6 +154,6 @@ def _as_labels(y: Any, n_documents: int) -> list[tuple[str, ...]]:
     if len(labels) != n_documents or not any(labels):
         raise InputError(
             "selecting by precision needs labels for the training and validation documents: "
-            "pass y or --label-column, or use --select-by perplexity"
+            "pass them with `y`, or set `select_by` to perplexity"
         )
     return labels

@@ -139,10 +139,15 @@ def mended(text: str) -> str:
         text = _SIGNS.sub(" ", _APOSTROPHE.sub("'", text))
         text = _OPTIONAL.sub("", unicodedata.normalize("NFKC", text))
         text = _STRESS.sub("", text)
-    return _LINE_END_HYPHEN.sub(_rejoined, text) if "\n" in text else text
+    return rejoined(text)
 
 
-def _rejoined(hyphen: re.Match[str]) -> str:
+def rejoined(text: str) -> str:
+    """`text` with each word in one piece that a hyphen at a line's end divided."""
+    return _LINE_END_HYPHEN.sub(_hyphen_or_nothing, text) if "\n" in text else text
+
+
+def _hyphen_or_nothing(hyphen: re.Match[str]) -> str:
     # A capital after the break starts a word of its own, as in "Anglo-Saxon".
     return "" if hyphen[2].islower() or (hyphen[1] + hyphen[2]).isupper() else "-"
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -27,10 +28,83 @@ log = logging.getLogger(__name__)
 class DocumentVectors(TextEstimator[ParentModel]):
     """Document vectors from adapting an LSTM or RNN language model to each document.
 
-    `X` is everywhere an iterable of strings or of token lists. An argument that is None takes its
-    value from `preset`. `adapt`, `parts`, `form` and the `adapt_` arguments may be changed
-    with `set_params` after `fit`. docs/python.md lists them all.
+    `fit` trains one language model, the parent, on all the documents. `transform` lets each
+    document train its own copy of a few of the parent's parameters, and returns their change.
+    `X` is always an iterable of strings or of token lists. An argument that is None takes its
+    value from `preset` and `cell`; docs/npdv.md lists those values.
 
+    Parameters
+    ----------
+    cell : {"lstm", "rnn"}
+        The recurrent layer.
+    preset : {"default", "paper"}
+        Defaults for the arguments you leave out. "paper" is the same in every release. "default"
+        is faster: it adapts a long document in pieces, side by side.
+    adapt : str or list of str
+        The parameters that each document adapts, such as "b_f,b_c". It follows from `parts` if
+        you leave it out. This argument and the next six can be changed after `fit`.
+    parts : str or list of str
+        What the vector holds, joined by "-". "d_m" is the paper's LSTM vector, and "h-k" its RNN
+        vector. "b_w", the word layer's bias, has one entry per word and is the one for subjects.
+    form : {"change", "printed"}
+        Use the change from the parent, or the adapted values themselves, as the paper prints.
+    adapt_rate : float
+        Learning rate of adaptation. b_w takes one scaled step, and ignores this and the next two.
+    adapt_passes : int
+        Number of passes over each document.
+    adapt_window : int
+        Number of tokens between two adaptation steps.
+    adapt_reset : {"sentence", "document"}
+        Reset the recurrent state at the start of each sentence, or only of each document.
+    hidden_size : int
+        Number of units in each layer.
+    n_classes : int
+        Number of word classes in the output layer.
+    class_method : {"exchange", "brown", "frequency"}
+        How to find the word classes. The paper uses Brown clustering, which is the slowest.
+    class_file : path
+        A file of your own word classes, with bits, a word and its count on each line.
+    bptt : int
+        Number of tokens that training backpropagates through.
+    solver : {"adam", "sgd"}
+        Optimizer of the parent.
+    learning_rate : float
+        Learning rate of the parent.
+    batch_size : int
+        Number of sequences that training reads side by side. A small corpus gets fewer.
+    max_iter : int
+        Maximum number of passes over the corpus.
+    n_iter_no_change : int
+        Stop after this many epochs without a lower validation perplexity; 0 runs every epoch.
+    validation_fraction : float
+        Share of the documents to hold out for validation, unless `fit` is given `X_val`.
+    tokenizer : {"words", "whitespace"} or callable
+        How to split a string into tokens.
+    lowercase : bool
+        Whether to put text in lower case.
+    stop_words : "english" or list of str
+        Words to leave out. None keeps them all, as a language model usually should.
+    vocabulary : list of str
+        Use exactly these words instead of choosing them from the corpus.
+    max_features : int
+        Keep at most this many words; the others are read as one unknown word.
+    min_df, max_df : int or float
+        Drop words that occur in fewer, or in more, documents than this number or share.
+    min_count : int
+        Drop words that occur fewer times than this.
+    random_state : int, RandomState or None
+        Random seed.
+    n_jobs : int
+        Number of processes that adapt documents; -1 uses every core.
+    scheduler : str
+        The address of a Dask cluster to run those jobs on.
+    checkpoint_dir : path
+        A folder for unfinished work, from which a run that was stopped resumes.
+    verbose : bool
+        Whether to show progress.
+
+    Examples
+    --------
     >>> vectors = DocumentVectors(cell="lstm").fit_transform(texts)  # doctest: +SKIP
     """
 
@@ -109,9 +183,9 @@ class DocumentVectors(TextEstimator[ParentModel]):
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any = None, *, X_val: Any = None) -> Self:
-        """Find word classes and train the parent: on all of `X`, unless validation is asked for.
+        """Find word classes and train the parent on `X`; `X_val` are documents to validate on.
 
-        After Ctrl-C the estimator holds the best model so far, and the interrupt goes on.
+        After Ctrl-C the estimator holds the best model so far, and KeyboardInterrupt is raised.
         """
         self._fit(X, X_val)
         return self
@@ -121,7 +195,7 @@ class DocumentVectors(TextEstimator[ParentModel]):
         return self._vectors(self._fit(X, X_val))
 
     def transform(self, X: Any) -> np.ndarray:
-        """(documents, width) float32 vectors; zeros for a document with no known word."""
+        """One float32 vector per document, as rows. A document with no known word gets zeros."""
         return self._vectors(self._documents(X))
 
     def perplexity(self, X: Any) -> float:
@@ -129,13 +203,13 @@ class DocumentVectors(TextEstimator[ParentModel]):
         return float(np.exp(-self.score(X)))
 
     def score(self, X: Any, y: Any = None) -> float:
-        """The parent's mean log-likelihood over all the tokens of `X`. Higher is better."""
+        """The parent's log-likelihood per token of `X`. Higher is better."""
         documents = require_words(self._documents(X))
         log_probs = self._fitted.network.document_log_probs(self.params_, documents)
         return float(log_probs.sum() / len(documents.words))
 
     def word_classes(self) -> list[dict[str, Any]]:
-        """Each class's `path` of bits, and its `words` and their `counts`, commonest first."""
+        """One dict per class: its `path` of bits, its `words`, commonest first, and `counts`."""
         model = self._fitted
         classes = model.network.classes
         by_class = np.split(np.lexsort((-model.word_counts, classes.of_word)), classes.starts[1:])
@@ -147,6 +221,18 @@ class DocumentVectors(TextEstimator[ParentModel]):
             }
             for path, words in zip(classes.paths, by_class, strict=True)
         ]
+
+    def set_vector_params(self, **params: Any) -> Self:
+        """Change what a fitted model's vectors hold: `adapt`, `parts`, `form` or an `adapt_` one.
+
+        Unlike `set_params`, it checks the arguments at once and updates `model_`. A new `adapt`
+        also resets `parts`, unless you give both.
+        """
+        if others := [name for name in params if name not in VECTOR_SETTINGS]:
+            raise InputError(f"`{others[0]}` is for training, and this model is already trained")
+        changes = ({"parts": None} if "adapt" in params else {}) | params
+        self.model_ = copy(self).set_params(**changes)._fitted  # so that an error changes nothing
+        return self.set_params(**changes)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -192,7 +278,7 @@ class DocumentVectors(TextEstimator[ParentModel]):
         paths = read_paths(self.class_file, encoder.tokenizer.normalize)
         if not (found := sum(word in paths for word in encoder.words)):
             raise InputError(
-                f"{self.class_file}: has no word of the vocabulary: check --class-file"
+                f"{self.class_file}: has no word of the vocabulary: check `class_file`"
             )
         log.info(f"{self.class_file} has classes for {found:,} of {len(encoder.words):,} words")
         return paths

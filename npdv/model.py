@@ -22,7 +22,7 @@ from npdocnade.core.training.checkpoints import Checkpoints, fingerprint
 from npdocnade.core.training.parallel import Execution, Mapper, workers
 from npdocnade.core.training.runs import content_order
 
-from .adaptation.adapt import Adaptation, adapt
+from .adaptation.adapt import LANES, WORD_BIAS, Adaptation, own_parameters
 from .adaptation.parts import REDUCED, vectorize, width_of
 from .adaptation.reduction import CLASS_AXES, UNIT_AXES, Projection, fit_projection
 from .network.network import LanguageModel
@@ -32,9 +32,10 @@ from .wordclasses.classes import WordClasses
 
 log = logging.getLogger(__name__)
 
-LANES = 128  # documents adapted at once
-PROJECTION_DOCUMENTS, PROJECTION_TOKENS = 1024, 2**19
+PROJECTION_DOCUMENTS = 1024  # enough to find the leading axes of k_r
+PROJECTION_TOKENS = 2**19  # long documents are fewer, so that fitting it stays quick
 JOB_TOKENS = 2**15  # a job is at least this much work, so that sending or saving it costs little
+JOB_ENTRIES = 2**22  # unless its vectors, which with b_w are wide, already hold this many numbers
 
 
 @dataclass
@@ -58,9 +59,11 @@ class ParentModel:
         """Groups of the documents that have words: their indices, and their own parameters."""
         s = self.settings
         reset_at = self.encoder.index[END] if s.adapt_reset == "sentence" else None
-        how = Adaptation(s.adapt, s.adapt_rate, s.adapt_passes, s.adapt_window, reset_at)
+        piece = 0 if reset_at is None else s.adapt_piece  # a cut would lose the document's state
+        how = Adaptation(s.adapt, s.adapt_rate, s.adapt_passes, s.adapt_window, reset_at, piece)
         for group in groups_by_length(documents, LANES):
-            yield group, adapt(self.network, self.params, documents.take(group), how)
+            texts = documents.take(group)
+            yield group, own_parameters(self.network, self.params, texts, how, self.word_counts)
 
     def with_projection(self, documents: Ragged) -> ParentModel:
         """This model, with the projection for k_r fitted to a sample of `documents`."""
@@ -83,20 +86,26 @@ class ParentModel:
     def vectorizer(self, execution: Execution) -> Iterator[Callable[[Ragged], np.ndarray]]:
         """`vectors` for block after block of a corpus, with the workers started only once."""
         self._require_projection()
+        if WORD_BIAS in self.settings.parts and self.network.classes.sizes.max() == 1:
+            log.warning(
+                f"{WORD_BIAS} cannot change, because every word is alone in its class: "
+                "train with a lower `n_classes`"
+            )
         with workers(self, execution) as run_all:
             yield lambda documents: self._run_jobs(documents, run_all, execution.checkpoints)
 
     def _require_projection(self) -> None:
         if REDUCED in self.settings.parts and not self.projection:
             raise InputError(
-                f"this model has no projection for {REDUCED}: train it with --parts {REDUCED}"
+                f"this model has no projection for {REDUCED}: "
+                f"train a new one with `parts` set to {REDUCED}"
             )
 
     def _run_jobs(self, documents: Ragged, run_all: Mapper, checkpoints: Checkpoints) -> np.ndarray:
         vectors = np.zeros((len(documents), self.width), np.float32)
         work = fingerprint(self.settings, *self.params.values()) if checkpoints.folder else ""
         pending = []
-        for indices in _jobs(documents):
+        for indices in _jobs(documents, self.width):
             job = documents.take(indices)
             name = "vectors-" + fingerprint(job.words, job.offsets)[:32]
             if saved := checkpoints.load(name, work):
@@ -149,13 +158,14 @@ class ParentModel:
         return cls(settings, seed, encoder, network, params, record, counts, projection, choices)
 
 
-def _jobs(documents: Ragged) -> Iterator[np.ndarray]:
+def _jobs(documents: Ragged, width: int) -> Iterator[np.ndarray]:
     """The documents' indices, longest first, in runs of whole groups."""
     groups: list[np.ndarray] = []
     lengths, n_tokens = documents.lengths, 0
     for group in groups_by_length(documents, LANES):
         groups.append(group)
-        if (n_tokens := n_tokens + lengths[group].sum()) >= JOB_TOKENS:
+        n_tokens += lengths[group].sum()
+        if n_tokens >= JOB_TOKENS or len(groups) * LANES * width >= JOB_ENTRIES:
             yield np.concatenate(groups)
             groups, n_tokens = [], 0
     if groups:
@@ -163,16 +173,16 @@ def _jobs(documents: Ragged) -> Iterator[np.ndarray]:
 
 
 def _adapt_job(model: ParentModel, documents: Ragged) -> np.ndarray:
-    settings, parent = model.settings, model.params
+    settings, parent, rows = model.settings, model.params, model.network.classes.row
     vectors = np.empty((len(documents), model.width), np.float32)
     # The products are too small to share among threads; cores are better spent on --jobs.
     with threadpool_limits(1), np.errstate(all="ignore"):
         for group, own in model.adapted(documents):
             vectors[group] = vectorize(
-                own, parent, settings.parts, settings.form == "printed", model.projection
+                own, parent, settings.parts, settings.form == "printed", model.projection, rows
             )
     if not np.isfinite(vectors).all():
         raise InputError(
-            f"adaptation diverged: try an --adapt-rate well below {settings.adapt_rate:g}"
+            f"adaptation diverged: set `adapt_rate` well below {settings.adapt_rate:g}"
         )
     return vectors

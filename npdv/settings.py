@@ -1,6 +1,6 @@
 """Presets, and the settings that follow from a preset and the user's choices."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -9,15 +9,22 @@ from npdocnade.core.rules import SHARED_RULES, check, file_name, one_of, positiv
 from npdocnade.core.text.vocabulary import Limits
 from npdocnade.core.training.loop import Schedule, internal
 
+from .adaptation.adapt import WORD_BIAS
 from .adaptation.parts import COMPOUNDS, MATRICES, REDUCED, parameters_of, split_names
 from .network.network import CELLS, adaptable
 
 DEFAULT_LIMITS = Limits(max_features=50_000, min_count=3, waivable=("min_count",))
 CLASS_METHODS = ("exchange", "brown", "frequency")
 FORMS = ("change", "printed")
-SGD_RATE = 1.0
-HELD_OUT = 0.05  # when a held-out perplexity is wanted
+PRESETS = ("default", "paper")
 RESETS = ("sentence", "document")
+
+SGD_RATE = 1.0  # the parent's gradients are means over a window, so plain SGD needs long steps
+MATRIX_RATE = 0.001  # a matrix moves the logits much further than a bias does
+CLASS_MATRIX_WINDOW = 200  # K alone needs no BPTT, and long windows make that nearly one gradient
+MANY_CLASSES = 500  # a sweep over this many is slow, so the default preset makes only one
+HELD_OUT = 0.05  # the share of the documents, when a held-out perplexity is wanted
+PIECE_TOKENS = 256  # short enough that a few pages fill many lanes; long enough for a dozen steps
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,6 @@ class Settings(Schedule):
     learning_rate: float = 0.005
     clip: float = internal(1.0)
     average: float = internal(0.1)
-    # One epoch: a parent that knows the documents well has little left to learn from each.
     max_iter: int = 1
     n_iter_no_change: int = 0
     # As in the paper. Documents that the parent has not seen get slightly different vectors.
@@ -47,15 +53,11 @@ class Settings(Schedule):
     adapt_passes: int = 1
     adapt_window: int = 20
     adapt_reset: str = "sentence"
+    # Longer documents are adapted in pieces of this many tokens, side by side; 0 keeps them whole.
+    # Only the preset sets it, at training, so a stored model always keeps its vectors.
+    adapt_piece: int = 0
 
 
-_RNN = Settings(
-    cell="rnn", n_classes=100, max_iter=3, adapt=("H", "K"), parts=("h", "k"), adapt_rate=0.001
-)
-PRESETS = {
-    "default": {"lstm": Settings(sweeps=1), "rnn": _RNN},
-    "paper": {"lstm": Settings(), "rnn": _RNN},
-}
 VECTOR_SETTINGS = (
     "adapt",
     "parts",
@@ -81,13 +83,27 @@ RULES = SHARED_RULES | {
     "adapt_rate": positive(),
     "adapt_passes": whole(1),
     "adapt_window": whole(1),
+    "adapt_piece": whole(0),
 }
+
+
+def preset_settings(preset: str, cell: str) -> Settings:
+    """What `preset` means for `cell`."""
+    own = CELLS[cell]
+    paper = Settings(
+        cell=cell, n_classes=own.n_classes, max_iter=own.epochs, adapt=own.adapt, parts=own.parts
+    )
+    paper = replace(paper, **_steps(own.adapt, cell))
+    if preset == "paper":
+        return paper
+    sweeps = 1 if own.n_classes >= MANY_CLASSES else paper.sweeps
+    return replace(paper, sweeps=sweeps, adapt_piece=PIECE_TOKENS)
 
 
 def from_preset(choices: Mapping[str, Any]) -> Settings:
     """The preset that `choices` name, with their other values laid over it."""
     check(choices, RULES | {"class_method": one_of(CLASS_METHODS)})
-    preset = PRESETS[choices["preset"] or "default"][choices["cell"] or "lstm"]
+    preset = preset_settings(choices["preset"] or "default", choices["cell"] or Settings.cell)
     if choices.get("solver") == "sgd":
         preset = replace(preset, learning_rate=SGD_RATE)
     if choices.get("n_iter_no_change"):
@@ -102,49 +118,79 @@ def revised(settings: Settings, choices: Mapping[str, Any]) -> Settings:
     """
     given = {f.name: choices[f.name] for f in fields(Settings) if choices.get(f.name) is not None}
     check(given, RULES)
-    paper = PRESETS["paper"][given.get("cell", settings.cell)]
+    cell = given.get("cell", settings.cell)
     if "parts" in given:
-        given["parts"] = parts = _checked_parts(split_names(given["parts"]), paper.cell)
-        needed = parameters_of(parts)
-        if REDUCED in parts and parts != settings.parts:
-            given.setdefault("adapt", needed)
-        elif not set(needed) <= set(settings.adapt):
-            given.setdefault("adapt", paper.adapt if set(needed) <= set(paper.adapt) else needed)
+        given["parts"] = parts = _checked_parts(split_names(given["parts"]), cell)
+        if (REDUCED in parts and parts != settings.parts) or _frozen(parts, settings.adapt):
+            given.setdefault("adapt", _adapt_for(parts, cell))
     if "adapt" in given:
-        given["adapt"] = adapt = _checked_adapt(split_names(given["adapt"]), paper.cell)
+        given["adapt"] = adapt = _checked_adapt(split_names(given["adapt"]), cell)
         if set(adapt) != set(settings.adapt):
-            given.setdefault("parts", paper.parts if set(adapt) == set(paper.adapt) else adapt)
-            # A matrix moves the logits much further than a bias does. K alone needs no BPTT,
-            # and long windows make that nearly one gradient at the parent.
-            given.setdefault("adapt_rate", 0.001 if {"H", "K"} & set(adapt) else 0.01)
-            given.setdefault("adapt_window", 200 if adapt == ("K",) else 20)
+            given = {"parts": _parts_for(adapt, cell), **_steps(adapt, cell)} | given
     settings = replace(settings, **given)
     for part in settings.parts:
-        if frozen := [name for name in parameters_of([part]) if name not in settings.adapt]:
+        if frozen := _frozen([part], settings.adapt):
             raise InputError(
-                f"the part {part} needs {', '.join(frozen)}, which is frozen: add it to --adapt"
+                f"the part {part} needs parameters that are frozen: "
+                f"add {', '.join(frozen)} to `adapt`"
             )
     if settings.form == "printed" and REDUCED in settings.parts:
-        raise InputError(f"the paper prints no {REDUCED}: with --form printed, choose --parts d_m")
+        raise InputError(
+            f"the paper prints no {REDUCED}: choose other `parts`, or set `form` to change"
+        )
     return settings
+
+
+def possible_parts(cell: str) -> tuple[str, ...]:
+    """The parts whose parameters `cell` can adapt."""
+    names = (*COMPOUNDS, *MATRICES, *adaptable(cell))
+    return tuple(name for name in names if not _frozen([name], adaptable(cell)))
+
+
+def _frozen(parts: Iterable[str], adapt: tuple[str, ...]) -> list[str]:
+    return [name for name in parameters_of(parts) if name not in adapt]
+
+
+def _split_off_word_bias(names: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """b_w adapts on its own, so it has no say in the defaults of the other names."""
+    others = tuple(name for name in names if name != WORD_BIAS)
+    return others, (WORD_BIAS,) if WORD_BIAS in names else ()
+
+
+def _adapt_for(parts: tuple[str, ...], cell: str) -> tuple[str, ...]:
+    needed, word_bias = _split_off_word_bias(parameters_of(parts))
+    as_usual = needed and REDUCED not in parts and set(needed) <= set(CELLS[cell].adapt)
+    return (CELLS[cell].adapt if as_usual else needed) + word_bias
+
+
+def _parts_for(adapt: tuple[str, ...], cell: str) -> tuple[str, ...]:
+    others, word_bias = _split_off_word_bias(adapt)
+    return CELLS[cell].parts + word_bias if set(others) == set(CELLS[cell].adapt) else adapt
+
+
+def _steps(adapt: tuple[str, ...], cell: str) -> dict[str, Any]:
+    others, shapes = _split_off_word_bias(adapt)[0], CELLS[cell].shapes(1, 1)
+    has_matrix = any(name == "K" or len(shapes.get(name, ())) == 2 for name in others)
+    return {
+        "adapt_rate": MATRIX_RATE if has_matrix else Settings.adapt_rate,
+        "adapt_window": CLASS_MATRIX_WINDOW if others == ("K",) else Settings.adapt_window,
+    }
 
 
 def _checked_adapt(names: tuple[str, ...], cell: str) -> tuple[str, ...]:
     adapt = tuple(dict.fromkeys(parameters_of(names)))
     if not adapt or not set(adapt) <= set(adaptable(cell)):
         raise InputError(
-            f"adapt (--adapt) for the {cell} takes some of {', '.join(adaptable(cell))}; "
+            f"`adapt` for the {cell} takes one or more of {', '.join(adaptable(cell))}; "
             f"not {','.join(names)!r}"
         )
     return adapt
 
 
 def _checked_parts(parts: tuple[str, ...], cell: str) -> tuple[str, ...]:
-    names = (*COMPOUNDS, *MATRICES, *adaptable(cell))
-    possible = [name for name in names if set(parameters_of([name])) <= set(adaptable(cell))]
-    if not parts or not set(parts) <= set(possible):
+    if not parts or not set(parts) <= set(possible_parts(cell)):
         raise InputError(
-            f"parts (--parts) for the {cell} takes some of {', '.join(possible)}, joined by -; "
-            f"not {'-'.join(parts)!r}"
+            f"`parts` for the {cell} takes one or more of {', '.join(possible_parts(cell))}, "
+            f"joined by -; not {'-'.join(parts)!r}"
         )
     return parts

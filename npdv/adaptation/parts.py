@@ -12,6 +12,7 @@ import numpy as np
 from npdocnade.core.nn.gradients import Params
 from npdocnade.core.nn.layers import unit_rows
 
+from .adapt import WORD_BIAS
 from .reduction import Projection, reduced_width
 
 COMPOUNDS = {
@@ -53,11 +54,13 @@ def vectorize(
     parts: tuple[str, ...],
     printed: bool,
     projection: Projection | None = None,
+    word_rows: np.ndarray | None = None,
 ) -> np.ndarray:
     """(B, width) from each document's `adapted` parameters, which have a leading axis of B.
 
     The paper prints the parameters themselves. They are nearly the same for every document, so
-    unless `printed` their change from the `parent` is used.
+    unless `printed` their change from the `parent` is used. b_w is stored class by class, and
+    `word_rows` (V,) puts it in the order of the vocabulary.
     """
 
     def vector(part: str) -> np.ndarray:
@@ -67,6 +70,8 @@ def vectorize(
         if part == REDUCED and projection:
             return projection(adapted[name] - parent[name])
         values = adapted[name] if printed else adapted[name] - parent[name]
+        if name == WORD_BIAS and word_rows is not None:
+            return values[:, word_rows]
         return values if values.ndim == 2 else values.mT.reshape(len(values), -1)  # by column
 
     def joined(parts: tuple[str, ...]) -> np.ndarray:

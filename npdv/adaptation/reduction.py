@@ -12,7 +12,8 @@ import numpy as np
 
 from npdocnade.core.nn.layers import unit_rows
 
-CLASS_AXES, UNIT_AXES = 200, 5
+CLASS_AXES = 200  # most of what tells documents apart is which classes they use
+UNIT_AXES = 5  # which makes 1,000 entries, as many as d_m has
 
 
 class Projection(NamedTuple):

@@ -16,8 +16,10 @@ log = logging.getLogger(__name__)
 
 @click.command(cls=Command, example="npdv classes -m lm.npz -o paths.txt")
 @options.model()
-@options.output("classes", "Write every word, as bits, word and count.", required=False)
-@options.count("--words", "n_words", 10, "Words to show for a class; JSON has all.")
+@options.output(
+    "classes", "Write every word to this file, with its bits and its count.", required=False
+)
+@options.count("--words", "n_words", 10, "Number of words to show per class; --json shows all.")
 @options.as_json
 def classes(model_path: str, output: str | None, n_words: int, as_json: bool) -> None:
     """Show the word classes, or write them in the usual paths format."""

@@ -32,9 +32,9 @@ log = logging.getLogger(__name__)
 @options.as_json
 @reads_corpora
 def score(corpus: str, model_path: str, by_document: bool, as_json: bool, corpora: Corpora) -> None:
-    """Give the perplexity over the tokens of CORPUS, sentence ends and unknown words included.
+    """Print the model's perplexity on CORPUS.
 
-    A document with no known word at all is left out.
+    Sentence ends and unknown words count as tokens. A document with no known word is left out.
     """
     model = npdv.DocumentVectors.load(model_path).model_
     scores, log_p, n_tokens = Scores(corpus, by_document), 0.0, 0
@@ -56,8 +56,9 @@ def score(corpus: str, model_path: str, by_document: bool, as_json: bool, corpor
     "--features",
     type=options.CommaList(click.STRING),
     metavar="NAME[+NAME][,...]",
-    help="Parts of the vector, tfidfN, sublinearN, char5, classes or pvdm; + joins them. "
-    "Each is tested against the first.  [default: sublinear10000, the model's parts, and both]",
+    help="The features to compare: parts of the vector, or the baselines tfidfN, sublinearN, "
+    "wordsN, char5, classes and pvdm. + joins two, and each is tested against the first.  "
+    "[default: sublinear10000, the model's parts, and both]",
 )
 @click.option(
     "--folds",
@@ -66,14 +67,14 @@ def score(corpus: str, model_path: str, by_document: bool, as_json: bool, corpor
     default=10,
     show_default=True,
     metavar="N",
-    help="Folds.",
+    help="Number of cross-validation folds.",
 )
-@options.count("--repeats", "repeats", 3, "Times to deal the folds afresh.")
+@options.count("--repeats", "repeats", 3, "Repeats of the cross-validation.")
 @click.option(
     "--merge",
     metavar="LABEL,LABEL",
     multiple=True,
-    help="Count these labels as the first; may be repeated.",
+    help="Treat these labels as one, named after the first. The option can be repeated.",
 )
 @click.option(
     "--retrain",
@@ -101,7 +102,10 @@ def evaluate(
     corpora: Corpora,
     **given: Any,
 ) -> None:
-    """Compare features by the weighted F1 of predicting CORPUS's labels, in cross-validation."""
+    """Compare features by how well they predict the labels of CORPUS.
+
+    The score is the weighted F1 of logistic regression, in cross-validation.
+    """
     from ..evaluation import genre, measures
     from ..evaluation.features import block_names, check_features
 
@@ -154,7 +158,8 @@ def _with_genres(
     ]
     if rows and len(rows) < len(documents):
         log.warning(
-            f"{len(documents) - len(rows):,} documents have no text, no label or several: left out"
+            f"{len(documents) - len(rows):,} documents are left out, "
+            "because they have no text, no label, or several labels"
         )
     return [documents[row] for row in rows], np.array([labels[row].pop() for row in rows])
 

@@ -1,5 +1,6 @@
-"""How a command comes by its parent model: it trains one, or loads one."""
+"""The options of the parent model, and how a command trains or loads one."""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -12,7 +13,7 @@ from npdocnade.core.cli.options import with_default
 from npdocnade.core.cli.paths import Input
 from npdocnade.core.errors import InputError
 
-from ..network.network import CELLS
+from ..network.network import CELLS, adaptable
 from ..settings import (
     CLASS_METHODS,
     DEFAULT_LIMITS,
@@ -22,88 +23,115 @@ from ..settings import (
     VECTOR_SETTINGS,
     Settings,
     from_preset,
+    possible_parts,
 )
 
 
-def _by_cell(setting: str) -> str:
-    return ", ".join(f"{getattr(s, setting)} for {cell}" for cell, s in PRESETS["default"].items())
+def _by_cell(value_of: Callable[[str], Any], separator: str = ", ") -> str:
+    return separator.join(f"{value_of(cell)} for {cell}" for cell in CELLS)
 
 
-vector_options = options.together(
+cell_option = click.option(
+    "--cell",
+    type=click.Choice(list(CELLS)),
+    help=with_default("The recurrent layer.", Settings.cell),
+)
+preset_option = click.option(
+    "--preset",
+    type=click.Choice(PRESETS),
+    help="Defaults for the options you leave out. 'paper' is the same in every release; "
+    "'default' is faster.",
+)
+parts_option = click.option(
+    "--parts",
+    metavar="PART[-PART]",
+    help=with_default(
+        "What the vector holds. d_m is the paper's LSTM vector, for genre and style; b_w has one "
+        "entry per word, for subjects. The choices are "
+        f"{_by_cell(lambda cell: ', '.join(possible_parts(cell)), '; ')}.",
+        _by_cell(lambda cell: "-".join(CELLS[cell].parts)),
+    ),
+)
+adaptation_options = options.under(
+    "Adaptation",
     click.option(
         "--adapt",
         metavar="NAME[,NAME]",
-        help="What to unfreeze. LSTM: b_l, b_f, b_i, b_o, b_g, b_c, K. RNN: H, K, b_h, b_c.",
-    ),
-    click.option(
-        "--parts",
-        metavar="PART[-PART]",
-        help="What the vector holds: one bias; b_m, the four gates' biases; b_a, those and b_l; "
-        "d_m, all the LSTM's biases; h or k, a whole matrix; k_r, K reduced.  "
-        "[default: d_m for lstm, h-k for rnn]",
+        help="The parameters that each document adapts; by default, those that --parts needs. "
+        f"The choices are {_by_cell(lambda cell: ', '.join(adaptable(cell)), '; ')}.",
     ),
     click.option(
         "--form",
         type=click.Choice(FORMS),
         help=with_default(
-            "The change from the parent, or the adapted values as the paper prints.", Settings.form
+            "Use the change from the parent, or the adapted values, as the paper prints.",
+            Settings.form,
         ),
     ),
-    click.option("--adapt-rate", type=float, metavar="X", help="The size of an adaptation step."),
+    click.option(
+        "--adapt-rate",
+        type=float,
+        metavar="X",
+        help="Learning rate of adaptation. b_w takes one scaled step, and ignores this option "
+        "and the next two.",
+    ),
     click.option("--adapt-passes", type=int, metavar="N", help="Passes over each document."),
     click.option("--adapt-window", type=int, metavar="N", help="Tokens between adaptation steps."),
     click.option(
         "--adapt-reset",
         type=click.Choice(RESETS),
-        help=with_default("When adaptation forgets the state.", Settings.adapt_reset),
+        help=with_default(
+            "Reset the recurrent state at the start of each sentence, or only of each document.",
+            Settings.adapt_reset,
+        ),
     ),
 )
-parent_options = options.together(
-    vector_options,
-    click.option(
-        "--cell", type=click.Choice(list(CELLS)), help="The recurrent layer.  [default: lstm]"
-    ),
-    click.option(
-        "--preset",
-        type=click.Choice(list(PRESETS)),
-        help="Sets all that you do not. paper keeps the paper's sizes in every release; "
-        "default may improve.",
-    ),
+network_options = options.under(
+    "Language model",
     click.option(
         "--hidden",
         "hidden_size",
         type=int,
         metavar="N",
-        help=with_default("Units in each layer.", Settings.hidden_size),
+        help=with_default("Number of units in each layer.", Settings.hidden_size),
     ),
     click.option(
         "--classes",
         "n_classes",
         type=int,
         metavar="N",
-        help=with_default("How many word classes.", _by_cell("n_classes")),
+        help=with_default("Number of word classes.", _by_cell(lambda cell: CELLS[cell].n_classes)),
     ),
     click.option(
         "--class-method",
         type=click.Choice(CLASS_METHODS),
-        help=with_default("How to find them.", Settings.class_method),
+        help=with_default("How to find the word classes.", Settings.class_method),
     ),
     click.option(
         "--class-file",
         type=Input(),
         metavar="FILE",
-        help="Or your own: bits, word, count on each line.",
+        help="Use your own word classes: bits, a word and its count on each line.",
     ),
     click.option(
         "--bptt",
         type=int,
         metavar="N",
-        help=with_default("Tokens that training backpropagates through.", Settings.bptt),
+        help=with_default("Number of tokens that training backpropagates through.", Settings.bptt),
     ),
-    options.schedule(_by_cell("max_iter")),
-    options.vocabulary(DEFAULT_LIMITS, "none"),
-    options.seed,
 )
+vector_options = options.together(parts_option, adaptation_options)
+parent_options = options.together(
+    cell_option,
+    parts_option,
+    preset_option,
+    options.seed,
+    adaptation_options,
+    network_options,
+    options.schedule(_by_cell(lambda cell: CELLS[cell].epochs)),
+    options.vocabulary(DEFAULT_LIMITS, "none"),
+)
+validation_option = options.under("Training", options.validation)
 
 
 def new_estimator(given: dict[str, Any], corpora: Corpora, seed: int) -> Any:
@@ -115,16 +143,12 @@ def new_estimator(given: dict[str, Any], corpora: Corpora, seed: int) -> Any:
 
 def load_estimator(path: str, given: dict[str, Any]) -> Any:
     """The saved model. It vectorizes as it was made to, but for the options `given`."""
-    flags = {param.name: param.opts[-1] for param in click.get_current_context().command.params}
-    for name, value in given.items():
-        if value is not None and name not in VECTOR_SETTINGS:
-            raise InputError(f"{flags[name]} is for training, and {path} is trained: drop it or -m")
     changes = {name: value for name, value in given.items() if value is not None}
-    if "adapt" in changes:
-        changes.setdefault("parts", None)  # the stored parts were for other parameters
-    estimator = npdv.DocumentVectors.load(path).set_params(**changes)
-    estimator.model_ = estimator._fitted
-    return estimator
+    if others := [name for name in changes if name not in VECTOR_SETTINGS]:
+        raise InputError(
+            f"`{others[0]}` is for training, and {path} is already trained: drop it or -m"
+        )
+    return npdv.DocumentVectors.load(path).set_vector_params(**changes)
 
 
 def validation_texts(corpora: Corpora, source: str | None) -> list[Any] | None:

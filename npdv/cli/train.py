@@ -23,18 +23,26 @@ from npdocnade.core.storage.vectorfiles import check_vector_path
 from npdocnade.core.training.parallel import Execution
 
 from ..settings import HELD_OUT
-from .parent import load_estimator, new_estimator, parent_options, validation_texts
+from .parent import (
+    load_estimator,
+    new_estimator,
+    parent_options,
+    validation_option,
+    validation_texts,
+)
 
 log = logging.getLogger(__name__)
 
-DEMO_CLASSES, DEMO_WORDS, DEMO_STORIES = 200, ("tuesday", "said", "two", "australia"), (0, 1, 2)
+DEMO_CLASSES = 200  # the demo's corpus is too small for the default number
+DEMO_WORDS = ("tuesday", "said", "two", "australia")  # their classes are shown
+DEMO_STORIES = (0, 1, 2)  # their nearest stories are shown
 
 
 @click.command(cls=Command, example="npdv train essays.csv -o lm.npz --cell rnn")
 @options.corpus()
 @options.output("model", "Where to write the model (.npz).")
-@options.validation
 @parent_options
+@validation_option
 @options.resume
 @options.as_json
 @reads_corpora
@@ -48,9 +56,10 @@ def train(
     corpora: Corpora,
     **given: Any,
 ) -> None:
-    """Train a parent language model on CORPUS, and give its held-out perplexity.
+    """Train a parent language model on CORPUS, and print its held-out perplexity.
 
-    CORPUS is a file (CSV, JSON, a document a line, ...), a folder, an archive, or - for a pipe.
+    CORPUS is a file (such as CSV, JSON, or one document per line), a folder, an archive, or - for
+    standard input.
     """
     if given["validation_fraction"] is None:
         given["validation_fraction"] = HELD_OUT
@@ -69,16 +78,16 @@ def train(
     "npdv vectorize new.csv -o new.npy -m lm.npz --jobs 2",
 )
 @options.corpus()
-@options.output("vectors", "The vectors: .npy, .csv, .parquet or .txt.")
+@options.output("vectors", "Where to write the vectors (.npy, .csv, .parquet or .txt).")
 @options.model(required=False)
 @click.option(
     "--save-model",
     type=Output("model"),
     metavar="FILE",
-    help="Keep the parent, to vectorize later documents alike.",
+    help="Also save the trained model, so that later documents get comparable vectors.",
 )
-@options.validation
 @parent_options
+@validation_option
 @options.resume
 @options.jobs
 @reads_corpora
@@ -94,10 +103,14 @@ def vectorize(
     corpora: Corpora,
     **given: Any,
 ) -> None:
-    """Write a vector for each document of CORPUS. Without -m, first train the parent on CORPUS."""
+    """Write one vector per document of CORPUS.
+
+    Without -m, a language model (the parent) is first trained on CORPUS. Each document then adapts
+    a few of its parameters, and their change is the document's vector.
+    """
     check_vector_path(output)
     if model_path and save_model:
-        raise InputError("--save-model is for a new parent: drop it or -m")
+        raise InputError("--save-model saves a newly trained model: drop it or -m")
     execution = Execution(n_jobs, scheduler).checked()
     documents: Iterable[Document]
     if model_path:

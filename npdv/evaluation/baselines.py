@@ -12,7 +12,7 @@ from npdocnade.core.ragged import Ragged
 
 from ..wordclasses.classes import WordClasses
 
-# From Table 2. With the commonest words thinned out, a window of 5 scores far lower on Brown.
+# One of Table 2's settings. The window is wide because `sample` thins out the commonest words.
 PV_DM = {"window": 15, "min_count": 5, "negative": 10, "sample": 5e-5}
 PV_DM_GRID = {  # the paper's Table 2
     "window": (5, 10, 15, 20),

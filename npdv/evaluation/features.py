@@ -1,4 +1,4 @@
-"""From the name of a feature to its block of numbers, a row a document."""
+"""From the name of a feature to its block of numbers, one row per document."""
 
 import logging
 import re
@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 
 from npdocnade.core.errors import InputError
+from npdocnade.core.nn.layers import unit_rows
 from npdocnade.core.ragged import Ragged
 from npdocnade.core.text.encoder import Encoder
 from npdocnade.core.text.tokens import Tokenizer
 from npdocnade.core.text.vocabulary import Limits
 from npdocnade.core.training.parallel import Execution
 
+from ..adaptation.adapt import WORD_BIAS
 from ..adaptation.parts import REDUCED, split_names, width_of
 from ..model import ParentModel
 from ..settings import VECTOR_SETTINGS, Settings, revised
@@ -25,9 +27,10 @@ from .genre import Block, make_folds, predict_fold, scaling_of, summarize
 
 log = logging.getLogger(__name__)
 
-BASELINE = re.compile(r"(tfidf|sublinear)([1-9]\d*)|char5|pvdm")
-CHARACTER_NGRAMS = 10_000
-GRID_SHARE, GRID_FOLDS = 0.1, 3
+BASELINE = re.compile(r"(tfidf|sublinear|words)([1-9]\d*)|char5|pvdm")
+CHARACTER_NGRAMS = 10_000  # as many as the word n-grams of the paper's TF-IDF
+GRID_SHARE = 0.1  # of the documents tune PV-DM, as in the paper
+GRID_FOLDS = 3  # few, because that sample is small
 
 
 def block_names(features: Sequence[str]) -> list[str]:
@@ -42,14 +45,14 @@ def parent_names(features: Sequence[str]) -> list[str]:
 
 def part_settings(name: str, settings: Settings, choices: Mapping[str, Any]) -> Settings:
     """How to adapt for the feature `name`, given the user's own `choices`."""
-    if name in ("tfidf", "sublinear"):
-        raise InputError(f"--features {name} needs a number of n-grams, as in {name}10000")
+    if name in ("tfidf", "sublinear", "words"):
+        raise InputError(f"`features` {name} needs a number of entries, as in {name}10000")
     try:
         return revised(settings, {key: choices[key] for key in VECTOR_SETTINGS} | {"parts": name})
     except InputError as error:
         raise InputError(
-            f"--features {name}: {error} (the baselines are tfidfN, sublinearN, char5, classes "
-            "and pvdm)"
+            f"`features` {name}: {error} (the baselines are tfidfN, sublinearN, wordsN, char5, "
+            "classes and pvdm)"
         ) from error
 
 
@@ -71,7 +74,7 @@ class Baselines:
         return Encoder.learn(self.texts, self.tokenizer, Limits())[1].documents
 
     def block(self, name: str, seed: int, pv_dm: Mapping[str, Any] = baselines.PV_DM) -> Block:
-        """The baseline `name`, a row a document."""
+        """The baseline `name`, one row per document."""
         log.info(f"making the {name} features")
         if name == "pvdm":
             return Block(baselines.pv_dm(self.documents, seed, dict(pv_dm)))
@@ -79,9 +82,10 @@ class Baselines:
             texts = [text if isinstance(text, str) else " ".join(text) for text in self.texts]
             counts = baselines.top_ngram_counts(baselines.characters(texts), 5, 5, CHARACTER_NGRAMS)
             return Block(counts, "sublinear")
-        scaling = name.rstrip("0123456789")
-        counts = baselines.top_ngram_counts(self.documents, 1, 5, int(name.removeprefix(scaling)))
-        return Block(counts, scaling)
+        kind = name.rstrip("0123456789")
+        longest, scaling = (1, "sublinear") if kind == "words" else (5, kind)
+        top = int(name.removeprefix(kind))
+        return Block(baselines.top_ngram_counts(self.documents, 1, longest, top), scaling)
 
     def best_pv_dm(self, genres: np.ndarray, seed: int) -> dict[str, Any]:
         """Search Table 2 on a tenth of the documents, as the paper does. They stay in the test."""
@@ -113,20 +117,37 @@ def parent_blocks(
     blocks = {}
     if "classes" in names:
         blocks["classes"] = Block(baselines.class_frequencies(documents, model.network.classes))
-    # Parts that come from the same adaptation are cut out of one long vector.
-    runs: dict[Settings, list[str]] = {}
+    # Parts that come from the same adaptation are cut out of one long vector. b_w adapts on its
+    # own, so it is one run, whatever it is joined to.
+    runs: dict[Settings, set[str]] = {}
+    sources: dict[str, list[tuple[Settings, str]]] = {}
     for name in set(names) - {"classes"}:
-        how = replace(part_settings(name, model.settings, choices), parts=())
-        runs.setdefault(how, []).append(name)
-    for settings, wanted in runs.items():
-        parts = tuple(sorted({part for name in wanted for part in split_names(name)}))
-        adapter = replace(model, settings=replace(settings, parts=parts))
+        settings = part_settings(name, model.settings, choices)
+        for part in settings.parts:
+            how = _run_of(part, settings)
+            runs.setdefault(how, set()).add(part)
+            sources.setdefault(name, []).append((how, part))
+    columns = {}
+    for how, wanted in runs.items():
+        parts = tuple(sorted(wanted))
+        adapter = replace(model, settings=replace(how, parts=parts))
         if REDUCED in parts and not model.projection:
             adapter = adapter.with_projection(documents if seen is None else documents.take(seen))
         ends = np.cumsum([width_of((part,), model.network.shapes) for part in parts])
         pieces = np.split(adapter.vectors(documents, execution), ends[:-1], axis=1)
-        columns = dict(zip(parts, pieces, strict=True))
-        for name in wanted:
-            values = np.hstack([columns[part] for part in split_names(name)])
-            blocks[name] = Block(values, scaling_of(split_names(name)))
+        columns |= {(how, part): piece for part, piece in zip(parts, pieces, strict=True)}
+    for name, keys in sources.items():
+        parts, pieces = split_names(name), [columns[key] for key in keys]
+        if WORD_BIAS in parts:  # this block is only centred, so its parts' lengths matter
+            pieces = [unit_rows(piece) for piece in pieces]
+        blocks[name] = Block(np.hstack(pieces), scaling_of(parts))
     return blocks
+
+
+def _run_of(part: str, settings: Settings) -> Settings:
+    """`settings` without what has no effect on `part`."""
+    if part == WORD_BIAS:
+        rate, window = Settings.adapt_rate, Settings.adapt_window
+        return replace(settings, parts=(), adapt=(part,), adapt_rate=rate, adapt_window=window)
+    others = tuple(name for name in settings.adapt if name != WORD_BIAS)
+    return replace(settings, parts=(), adapt=others)

@@ -12,15 +12,16 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from npdocnade.core.errors import InputError
 from npdocnade.core.measures.classification import predict
 
+from ..adaptation.adapt import WORD_BIAS
 from ..adaptation.parts import REDUCED
 
-C = 100.0
+C = 100.0  # weak regularization, for features of length about 1
 
 Fold = tuple[np.ndarray, np.ndarray]  # the rows to train on, and the rows to test
 
 
 class Block(NamedTuple):
-    """A row a document. All that is fitted to the rows is fitted inside a fold, by `scaled`."""
+    """One row per document. All that is fitted to the rows is fitted inside a fold, by `scaled`."""
 
     values: Any
     # Or "center"; or, for counts, "tfidf" or "sublinear", which are weighted and then centred.
@@ -28,18 +29,18 @@ class Block(NamedTuple):
 
 
 def scaling_of(parts: tuple[str, ...]) -> str:
-    """Standardizing k_r would blow its least important axes up to the size of its first."""
-    return "center" if parts == (REDUCED,) else "standardize"
+    """Standardizing would blow up k_r's least important axes, and undo b_w's word weights."""
+    return "center" if parts == (REDUCED,) or WORD_BIAS in parts else "standardize"
 
 
 def make_folds(genres: np.ndarray, n_folds: int, repeats: int, seed: int) -> list[Fold]:
-    """`repeats` deals of the rows into `n_folds` stratified folds."""
+    """`repeats` random splits of the rows into `n_folds` stratified folds."""
     sizes = np.unique(genres, return_counts=True)[1]
     if len(sizes) < 2 or sizes.max() < n_folds:
         raise InputError(
-            f"{n_folds} folds need two or more labels, one with {n_folds} documents; the corpus "
-            f"has {len(sizes)}, the largest with {sizes.max(initial=0)}: "
-            "check --label-column and --folds"
+            f"{n_folds} folds need two or more labels, and {n_folds} documents with one of them; "
+            f"the corpus has {len(sizes)} labels, and the commonest has {sizes.max(initial=0)} "
+            "documents: check `label_column` and `n_folds`"
         )
     splitter = RepeatedStratifiedKFold(n_splits=n_folds, n_repeats=repeats, random_state=seed)
     return list(splitter.split(genres, genres))
@@ -108,7 +109,7 @@ def summarize(
     predictions: Sequence[Mapping[str, np.ndarray]],
     n_folds: int,
 ) -> list[dict[str, Any]]:
-    """A row a feature. Each is tested against the first."""
+    """One row per feature. Each is tested against the first."""
     truths, names = [genres[test] for _, test in folds], np.unique(genres)
     rows: list[dict[str, Any]] = []
     for feature in predictions[0]:

@@ -67,7 +67,7 @@ def cross_validate(
     seed: int,
     execution: Execution | None = None,
 ) -> list[dict[str, Any]]:
-    """A row of scores for each feature; the folds are independent jobs."""
+    """One row of scores per feature; the folds are independent jobs."""
     folds = make_folds(comparison.genres, n_folds, repeats, seed)
     predictions, progress = [], Progress(len(folds))
     with workers(comparison, execution or Execution()) as run_all:

@@ -8,11 +8,14 @@ from npdocnade.core.nn.gradcheck import Case
 from npdocnade.core.nn.gradients import Grads, Params
 from npdocnade.core.ragged import Ragged
 
+from ..reference.cells import zero_state
+from ..reference.language_model import forward, inputs_of
 from ..wordclasses.classes import WordClasses
-from .network import CELLS, LanguageModel, adaptable, reaches_below_classes
+from .network import CELLS, LanguageModel, adaptable, needs_word_layer
 from .windows import document_windows, stream_windows
 
-WIDTH = 3
+WIDTH = 3  # few units, because finite differences run the model twice per parameter
+REFERENCE_CELLS = ("lstm", "rnn")  # the paper's cells, which `reference` has in plain loops
 CLASSES = np.array([0, 1, 1, 2, 1, 2, 2, 3])  # of unequal size, two with a single word
 # Repeated words and unequal lengths, longest first.
 DOCUMENTS = Ragged.of([[3, 1, 3, 6, 2, 5, 0], [4, 4, 7, 2, 0], [5, 0]])
@@ -38,7 +41,7 @@ def model_cases(model: LanguageModel, parent: Params, seed: int) -> Iterator[Cas
         state = model.forward(parent, windows[0], None)[1]
 
         def loss_and_grads(params: Params) -> tuple[float, Grads]:
-            with_words = reaches_below_classes(params)
+            with_words = needs_word_layer(params)
             log_p, _, backward = model.forward(parent | params, windows[1], state, with_words)
             return -log_p.sum(), backward(params.keys())
 
@@ -59,3 +62,11 @@ def all_cases(seed: int) -> Iterator[Case]:
     """Every configuration, each on a tiny model."""
     for cell in CELLS:
         yield from model_cases(*tiny_model(cell, seed), seed)
+    for cell in REFERENCE_CELLS:
+        yield Case(f"reference/{cell}", _reference, tiny_model(cell, seed)[1])
+
+
+def _reference(params: Params) -> tuple[float, Params]:
+    document = DOCUMENTS[0]
+    loss, _, backward = forward(params, CLASSES, inputs_of(document), document, zero_state(params))
+    return loss, backward()

@@ -18,8 +18,8 @@ from npdocnade.core.nn.gradients import Grads, Params, RowGradient, distinct
 from npdocnade.core.nn.layers import activate, sigmoid
 
 from .affine import Backward, State, Unfrozen, affine, bias_gradient, matrix_gradient, multiply
+from .cell import Cell
 
-STATE_ARRAYS = 2
 GATE_BIASES = ("b_f", "b_i", "b_o", "b_g")
 ADAPTABLE = ("b_l", *GATE_BIASES)
 
@@ -126,3 +126,15 @@ def _recurrence(
         return ddrive
 
     return h_all, h_before, (h, c), backward
+
+
+LSTM = Cell(
+    shapes=shapes,
+    run=run,
+    state_arrays=2,
+    adaptable=ADAPTABLE,
+    adapt=(*ADAPTABLE, "b_c"),
+    parts=("d_m",),
+    # The sigmoid's slope is a quarter at most. Without these the LSTM above it starts nearly blind.
+    gains={"W_l": 6, "W_x": 2},
+)

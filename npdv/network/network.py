@@ -1,11 +1,10 @@
 """The language model: a recurrent cell under the class-factorized softmax.
 
-T steps, B documents, n hidden units. `rnn.py`, `lstm.py` and `outputs.py` name the parameters.
+T steps, B documents, n hidden units. `rnn.py`, `lstm.py` and `softmax.py` name the parameters.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import ModuleType
 
 import numpy as np
 
@@ -13,18 +12,22 @@ from npdocnade.core.nn.gradients import Grads, Params
 from npdocnade.core.ragged import Ragged
 
 from ..wordclasses.classes import WordClasses
-from . import lstm, rnn, softmax
+from . import softmax
 from .affine import State, Unfrozen
+from .cell import Cell
+from .lstm import LSTM
+from .rnn import RNN
 from .windows import Window, document_windows, groups_by_length
 
-CELLS: dict[str, ModuleType] = {"lstm": lstm, "rnn": rnn}
+CELLS: dict[str, Cell] = {"lstm": LSTM, "rnn": RNN}
 
-SCORING_LANES, SCORING_STEPS = 64, 32
+SCORING_LANES = 64  # documents that are scored side by side
+SCORING_STEPS = 32  # tokens per lane in a window; it bounds memory and changes no result
 
 
 def adaptable(cell: str) -> tuple[str, ...]:
     """The parameters that a document may have its own copy of."""
-    return CELLS[cell].ADAPTABLE + softmax.ADAPTABLE
+    return CELLS[cell].adaptable + softmax.ADAPTABLE
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class LanguageModel:
         for the others. Without `with_words`, log p is that of the classes alone.
         """
         cell, n_lanes = CELLS[self.cell], window.inputs.shape[1]
-        state = state or (np.zeros((n_lanes, self.width), params["U"].dtype),) * cell.STATE_ARRAYS
+        state = state or (np.zeros((n_lanes, self.width), params["K"].dtype),) * cell.state_arrays
         state = tuple(array[:n_lanes] for array in state)
         h, state, cell_backward = cell.run(params, window.inputs, window.fresh, state)
         active = window.active
@@ -60,16 +63,19 @@ class LanguageModel:
         )
         if with_words:
             log_p_word, word_backward = softmax.word_softmax(
-                params, h[active], window.targets[active], self.classes
+                params, h[active], window.targets[active], np.nonzero(active)[1], self.classes
             )
             log_p[active] += log_p_word
 
         def backward(unfrozen: Unfrozen) -> Grads:
-            dh, grads = class_backward(unfrozen, reaches_below_classes(unfrozen))
+            want_dh = any(name not in softmax.PARAMETERS for name in unfrozen)
+            dh, grads = class_backward(unfrozen, want_dh)
+            if needs_word_layer(unfrozen):
+                dh_word, word_grads = word_backward(unfrozen, want_dh)
+                grads |= word_grads
             if dh is not None:
-                dh_word, word_grads = word_backward(unfrozen)
                 dh[active] += dh_word
-                grads |= word_grads | cell_backward(dh, unfrozen)
+                grads |= cell_backward(dh, unfrozen)
             return grads
 
         return log_p, state, backward
@@ -91,6 +97,6 @@ class LanguageModel:
             return float(np.exp(-total / len(documents.words)))
 
 
-def reaches_below_classes(unfrozen: Unfrozen) -> bool:
-    """Whether a gradient needs more than the class layer: the word layer, and BPTT."""
-    return any(name not in softmax.ADAPTABLE for name in unfrozen)
+def needs_word_layer(unfrozen: Unfrozen) -> bool:
+    """Whether a gradient needs more of the loss than the class layer's share."""
+    return any(name not in softmax.CLASS_LAYER for name in unfrozen)

@@ -11,9 +11,7 @@ from npdocnade.core.nn.gradients import Grads, Params, RowGradient
 from npdocnade.core.nn.layers import sigmoid
 
 from .affine import Backward, State, Unfrozen, bias_gradient, matrix_gradient, multiply
-
-STATE_ARRAYS = 1
-ADAPTABLE = ("H", "b_h")
+from .cell import Cell
 
 
 def shapes(n_words: int, n: int) -> dict[str, tuple[int, ...]]:
@@ -52,3 +50,15 @@ def run(
         return grads
 
     return s, (s[-1],), backward
+
+
+RNN = Cell(
+    shapes=shapes,
+    run=run,
+    state_arrays=1,
+    adaptable=("H", "b_h"),
+    adapt=("H", "K"),
+    parts=("h", "k"),
+    n_classes=100,
+    epochs=3,
+)

@@ -17,7 +17,12 @@ from npdocnade.core.nn.gradients import Grads, Params
 from ..wordclasses.classes import WordClasses
 from .affine import Unfrozen, affine, multiply
 
-ADAPTABLE = ("K", "b_c")
+CLASS_LAYER = ("K", "b_c")
+PARAMETERS = (*CLASS_LAYER, "Q", "b_w")
+ADAPTABLE = (*CLASS_LAYER, "b_w")
+
+# From the unfrozen names, and whether the cell needs dh, to dh or None and the layer's gradients.
+OutputBackward = Callable[[Unfrozen, bool], tuple[np.ndarray | None, Grads]]
 
 
 def shapes(classes: WordClasses, n: int) -> dict[str, tuple[int, ...]]:
@@ -28,7 +33,7 @@ def shapes(classes: WordClasses, n: int) -> dict[str, tuple[int, ...]]:
 
 def class_softmax(
     params: Params, h: np.ndarray, targets: np.ndarray, active: np.ndarray
-) -> tuple[np.ndarray, Callable[[Unfrozen, bool], tuple[np.ndarray | None, Grads]]]:
+) -> tuple[np.ndarray, OutputBackward]:
     """log p (T, B) of the classes `targets` (T, B) given h (T, B, n); 0 where not `active`."""
     logits, affine_backward = affine(h, params, "K", "b_c")
     logits -= logits.max(axis=-1, keepdims=True)
@@ -48,9 +53,11 @@ def class_softmax(
 
 
 def word_softmax(
-    params: Params, h: np.ndarray, words: np.ndarray, classes: WordClasses
-) -> tuple[np.ndarray, Callable[[Unfrozen], tuple[np.ndarray, Grads]]]:
+    params: Params, h: np.ndarray, words: np.ndarray, lanes: np.ndarray, classes: WordClasses
+) -> tuple[np.ndarray, OutputBackward]:
     """log p (N,) of `words` (N,) within their classes, given h (N, n).
+
+    If each document has its own b_w (B, V), `lanes` (N,) says whose a token uses.
 
     Every token has a softmax of its own size. Sorted by class, the tokens of a class need one
     matrix product; all the logits lie end to end in one array, and `reduceat` does the rest.
@@ -75,7 +82,8 @@ def word_softmax(
         groups.append((tokens, rows, block))
 
     row_of_logit = np.arange(len(logits)) + np.repeat(first_rows - starts, sizes)
-    logits += b_w[row_of_logit]
+    lane_of_logit = np.repeat(lanes[order], sizes) if b_w.ndim == 2 else 0
+    logits += b_w[lane_of_logit, row_of_logit] if b_w.ndim == 2 else b_w[row_of_logit]
     logits -= np.repeat(np.maximum.reduceat(logits, starts), sizes)
     picked = logits[at_target]
     exps = np.exp(logits, out=logits)
@@ -83,20 +91,25 @@ def word_softmax(
     log_p = np.zeros(len(words), h.dtype)
     log_p[order] = picked - np.log(totals)
 
-    def backward(unfrozen: Unfrozen) -> tuple[np.ndarray, Grads]:
+    def backward(unfrozen: Unfrozen, want_dh: bool) -> tuple[np.ndarray | None, Grads]:
         dlogits = exps  # in place, so each group's block now holds its gradient
         dlogits /= np.repeat(totals, sizes)
         dlogits[at_target] -= 1
-        dh, dh_sorted = np.zeros_like(h), np.empty_like(h_sorted)
-        for tokens, rows, block in groups:
-            block.dot(Q[rows], out=dh_sorted[tokens])
-        dh[order] = dh_sorted
+        dh = None
+        if want_dh:
+            dh, dh_sorted = np.zeros_like(h), np.empty_like(h_sorted)
+            for tokens, rows, block in groups:
+                block.dot(Q[rows], out=dh_sorted[tokens])
+            dh[order] = dh_sorted
         grads: Grads = {}
         if "Q" in unfrozen:
             grads["Q"] = dQ = np.zeros_like(Q)
             for tokens, rows, block in groups:
                 block.T.dot(h_sorted[tokens], out=dQ[rows])
-        if "b_w" in unfrozen:
+        if "b_w" in unfrozen and b_w.ndim == 2:
+            grads["b_w"] = db_w = np.zeros(b_w.shape, b_w.dtype)
+            np.add.at(db_w.ravel(), lane_of_logit * len(Q) + row_of_logit, dlogits)
+        elif "b_w" in unfrozen:
             grads["b_w"] = np.bincount(row_of_logit, dlogits, len(b_w)).astype(b_w.dtype)
         return dh, grads
 

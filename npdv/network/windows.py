@@ -44,7 +44,7 @@ def stream_windows(
 
 
 def document_windows(documents: Ragged, length: int) -> Iterator[Window]:
-    """For scoring and adaptation: a lane a document, which must come longest first.
+    """For scoring and adaptation: one lane per document; they must come longest first.
 
     A lane is dropped when its document ends, so the windows narrow and little work is wasted.
     """

@@ -8,7 +8,7 @@ from npdocnade.core.nn.gradients import Params, values_of
 from npdocnade.core.ragged import Ragged
 from npdocnade.core.training.loop import Step, Task
 
-from ..network.network import LanguageModel
+from ..network.network import CELLS, LanguageModel
 from ..network.windows import stream_windows
 from ..settings import Settings
 from ..wordclasses.brown import brown_paths
@@ -16,9 +16,8 @@ from ..wordclasses.classes import WordClasses, count_bigrams, frequency_bins
 from ..wordclasses.exchange import exchange
 
 MAX_CLASS_TOKENS = 10_000_000  # classes gain little from more, and their tables grow with it
-MIN_STEPS = 150  # an epoch; a small corpus gets fewer lanes, so that it is still learned
-# The sigmoid's slope is a quarter at most. Without this the LSTM above it starts nearly blind.
-GAINS = {"W_l": 6, "W_x": 2, "Q": 0.1}
+MIN_STEPS = 150  # per epoch; a small corpus gets fewer lanes, so that it is still learned
+WORD_LAYER_GAIN = 0.1  # so that the first predictions are close to the word frequencies
 
 
 def find_classes(documents: Ragged, order: np.ndarray, n_words: int, how: Settings) -> WordClasses:
@@ -42,10 +41,11 @@ def given_classes(paths: Mapping[str, str], words: Sequence[str]) -> WordClasses
 def initial_params(model: LanguageModel, counts: np.ndarray, rng: np.random.Generator) -> Params:
     """Random matrices, and output biases that already give the word frequencies `counts` (V,)."""
     params = {name: np.zeros(shape, np.float32) for name, shape in model.shapes.items()}
+    gains = {"Q": WORD_LAYER_GAIN, **CELLS[model.cell].gains}
     for name, value in params.items():
         if value.ndim == 2:
             scale = 0.1 if name == "U" else 1 / np.sqrt(value.shape[1])
-            value += GAINS.get(name, 1) * scale * rng.standard_normal(value.shape)
+            value += gains.get(name, 1) * scale * rng.standard_normal(value.shape)
     classes, smoothed = model.classes, counts + 0.5
     class_counts = np.bincount(classes.of_word, smoothed)
     params["b_c"] += np.log(class_counts / class_counts.sum())

@@ -49,7 +49,10 @@ def fit_parent(
         settings = replace(settings, class_method="file")
     else:
         if n_words < settings.n_classes:
-            log.warning(f"only {n_words} words for {settings.n_classes} classes: a class a word")
+            log.warning(
+                f"there are only {n_words} words for {settings.n_classes} classes, "
+                "so each word gets a class of its own"
+            )
         log.info(f"finding word classes by the {settings.class_method} method")
         classes = find_classes(documents, order, n_words, settings)
     settings = replace(settings, n_classes=len(classes.sizes))

@@ -1,4 +1,4 @@
-"""Word classes in the usual `paths` format: a line a word, with its bits, itself and its count."""
+"""Word classes in the usual `paths` format: bits, a word and its count on each line."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -17,12 +17,12 @@ def read_paths(path: str | Path, normalize: Callable[[str], str]) -> dict[str, s
     for number, line in numbered_lines(path):
         if not (match := _LINE.fullmatch(line)):
             raise InputError(
-                f"{path}: line {number}: --class-file wants bits, a word and its count, "
+                f"{path}: line {number}: `class_file` needs bits, a word and its count, "
                 "as in: 0110 cat 25"
             )
         entries.append((int(match[3] or 0), normalize(match[2]), match[1]))
     if not entries:
-        raise InputError(f"{path}: is empty: --class-file wants a line a word")
+        raise InputError(f"{path}: is empty: `class_file` needs one line per word")
     return {word: bits for _, word, bits in sorted(entries)}
 
 

@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,15 @@ from sklearn.pipeline import make_pipeline
 
 from npdocnade.core.errors import InputError
 from npdv import DocumentVectors
+from npdv.network.network import CELLS
 from tests.samples import SMALL_LM
 
-KINDS = [{}, {"cell": "rnn"}, {"parts": "k_r"}, {"form": "printed"}]
+KINDS = [
+    *({"cell": cell} for cell in CELLS),
+    {"parts": "k_r"},
+    {"parts": "d_m-b_w"},
+    {"form": "printed"},
+]
 
 
 def small(**changes):
@@ -39,7 +46,7 @@ def test_a_vector_does_not_depend_on_its_batch_or_a_save(kind, texts, tmp_path):
 
 
 @pytest.mark.parametrize("solver", ["adam", "sgd"])
-@pytest.mark.parametrize("cell", ["lstm", "rnn"])
+@pytest.mark.parametrize("cell", CELLS)
 def test_the_parent_learns_word_order_and_vectors_show_it(cell, solver):
     rng = np.random.default_rng(0)
     cycles = [[f"w{(start + i) % 12}" for i in range(30)] for start in rng.integers(12, size=100)]
@@ -78,7 +85,7 @@ def test_what_adapts_can_be_chosen_after_training(language_model, texts, choices
         ({"adapt": "H"}, "for the lstm takes"),
         ({"cell": "rnn", "parts": "b_m"}, "for the rnn takes"),
         ({"class_method": "file"}, "`class_method`"),
-        ({"cell": "gru"}, "one of lstm, rnn"),
+        ({"cell": "transformer"}, "`cell` must be one of " + ", ".join(CELLS)),
         ({"parts": "k_r", "form": "printed"}, "prints no k_r"),
         ({"adapt_rate": 1e38}, "adaptation diverged"),
         ({"learning_rate": 1e38}, "training diverged"),
@@ -104,6 +111,22 @@ def test_set_params_equals_a_fresh_fit(before, after, texts, tmp_path):
         assert_array_equal(changed.transform(texts), clone(model).fit_transform(texts))
 
 
+def test_set_vector_params_checks_at_once_and_a_refusal_changes_nothing(texts):
+    model = small(parts="b_c").fit(texts)
+    assert model.set_vector_params(adapt="b_f").model_.settings.parts == ("b_f",)
+    before = model.get_params(), model.model_.settings
+    with pytest.raises(InputError, match="add b_c to `adapt`"):
+        model.set_vector_params(parts="b_c")
+    with pytest.raises(InputError, match="`n_classes` is for training"):
+        model.set_vector_params(n_classes=3)
+    assert (model.get_params(), model.model_.settings) == before
+
+
+def test_the_help_explains_every_argument():
+    entries = re.findall(r"^ *([\w, ]+) : .+\n +[A-Z]", DocumentVectors.__doc__, re.MULTILINE)
+    assert set(", ".join(entries).split(", ")) == set(DocumentVectors().get_params())
+
+
 def test_a_model_that_could_not_be_loaded_is_not_saved(texts, tmp_path):
     with pytest.raises(InputError, match="no projection"):
         small().fit(texts).set_params(parts="k_r").save(tmp_path / "lm.npz")
@@ -125,7 +148,7 @@ def test_it_stops_early_on_held_out_perplexity(texts):
 )
 def test_one_document_with_fewer_words_than_classes(kind, caplog):
     vectors = DocumentVectors(hidden_size=4, **kind).fit_transform(["a tiny text"])
-    assert np.isfinite(vectors).all() and vectors.any() and "a class a word" in caplog.text
+    assert np.isfinite(vectors).all() and vectors.any() and "a class of its own" in caplog.text
 
 
 def test_it_works_with_scikit_learn(language_model, texts, labels, capfd):

@@ -12,7 +12,7 @@ from npdv.adaptation.parts import vectorize
 from npdv.adaptation.reduction import fit_projection
 from npdv.network import lstm, softmax
 from npdv.network.checks import CLASSES, DOCUMENTS, all_cases, tiny_model
-from npdv.network.network import adaptable
+from npdv.network.network import CELLS, adaptable
 from npdv.network.windows import document_windows, stream_windows
 
 
@@ -81,7 +81,7 @@ def test_scores_equal_the_equations(cell):
     assert_allclose(model.document_log_probs(params, documents), expected)
 
 
-@pytest.mark.parametrize("cell", ["lstm", "rnn"])
+@pytest.mark.parametrize("cell", CELLS)
 def test_the_next_words_chances_sum_to_one(cell):
     model, params = tiny_model(cell, 0)
     window = next(document_windows(Ragged.of([[3, word, 0] for word in range(8)]), 2))

@@ -1,225 +1,168 @@
-"""Tables 4 and 5 of the adaptation paper, with controls, over three parents."""
+"""Tables 4 and 5 of the adaptation paper with controls, and what the default preset adds."""
 
-import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
 
-from npdv import DocumentVectors
-from npdv.evaluation.features import Baselines, block_names, parent_blocks, parent_names
-from npdv.evaluation.genre import Block, paired_t_tests
-from npdv.evaluation.measures import Comparison, cross_validate
+from npdv.evaluation.genre import paired_t_tests
 
-from . import corpora
-from .harness import (
-    cache_path,
-    common_options,
-    result_of,
-    run_jobs,
-    score,
-    table,
-    verdict,
-    write_results,
-)
+from . import genre_jobs as jobs
+from .genre_jobs import FOLDS, NEWSGROUPS, POSTS, REPEATS, UNSEEN_FOLDS
+from .harness import RESULTS, common_options, result_of, run_jobs, score, table, write_results
 
-SEEDS, FOLDS, REPEATS, UNSEEN_FOLDS = (0, 1, 2), 10, 3, 5
-SECOND_CORPUS, SECOND_SIZE = "20NS", 1000
-# Each feature's figure in the paper, for PTB, Brown and BNC.
-TABLE_4 = {
-    "sublinear10000": None,
-    "tfidf10000": (0.7996, 0.6275, 0.9623),
-    "char5": None,
-    "classes": (0.7962, 0.6148, 0.9407),
-    "pvdm": (0.8154, 0.6455, 0.9820),
-    "b_m": (0.7559, 0.5959, 0.9841),
-    "b_c": (0.8239, 0.6326, 0.9941),
-    "d_m": (0.8434, 0.6443, 1.0),
-    "d_m+pvdm": (0.8576, 0.6613, 1.0),
-    "d_m+tfidf1000": (0.8607, 0.6614, 1.0),
-    "d_m+sublinear10000": None,
-    "k_r": None,
-    "k_r+sublinear10000": None,
-}
-TABLE_5 = {
-    "h-k": (0.8505, 0.5836, 0.9813),
-    "h": (0.7785, 0.5156, 0.9850),
-    "k": (0.7877, 0.5743, 0.9767),
-    "h+tfidf10000": (0.8622, 0.6343, 0.9936),
-}
+SEEDS = (0, 1, 2)
+FOLDERS = {"PTB": "ptb", "Brown": "nltk/brown.zip", "BNC": "bnc-baby"}  # in the paper's order
 CONTROLS = {
+    "lstm": "None: as in Table 4",
     "untrained": "An untrained parent",
     "shuffled": "Words shuffled within each document",
     "printed": "The printed form, standardized",
     "document": "The state kept through the document",
 }
-SECOND_FEATURES = ("sublinear10000", "d_m", "k_r", "d_m+sublinear10000", "k_r+sublinear10000")
+METHOD = (
+    f"Each score is a weighted F1: the mean and range over {len(SEEDS)} parents (seeds 0 to 2), "
+    f"each with its own {REPEATS} repeats of stratified {FOLDS}-fold cross-validation. The "
+    "p-values are paired t-tests over all those folds, plain and with Nadeau and Bengio's "
+    "correction. docs/npdv.md explains the features' names. The sentence reset, the shape of k_r, "
+    "PV-DM's window, the parent's first weights, the length of a piece and the step of b_w were "
+    "chosen with other seeds on the same 500 Brown texts, the last two also on 20 Newsgroups: the "
+    "step on 1,000 other posts, after its plainest form had been scored on these."
+)
+
+Runs = list[dict[str, Any]]
 
 
-def load(data: Path, name: str) -> tuple[list[str], np.ndarray]:
-    if name != SECOND_CORPUS:
-        return corpora.genre_corpus(data, name)
-    texts, labels = corpora.own_splits(data, name).train
-    rows = np.random.default_rng(0).permutation(len(texts))[:SECOND_SIZE]
-    return [texts[row] for row in rows], np.array([labels[row][0] for row in rows])
+class Measured(NamedTuple):
+    data: Path
+    n_jobs: int
+
+    def runs(self, *job: Any) -> Runs:
+        """The job's result for each seed."""
+        run_jobs(self.data, [(*job, seed) for seed in SEEDS], self.n_jobs)
+        return [result_of(self.data, (*job, seed)) for seed in SEEDS]
 
 
-def new_parent(name: str, seed: int, **choices: Any) -> DocumentVectors:
-    tokenizer = "whitespace" if name == "Brown" else "words"  # Brown comes as tokens
-    return DocumentVectors(preset="paper", tokenizer=tokenizer, random_state=seed, **choices)
-
-
-def compared(data: Path, name: str, kind: str, seed: int) -> dict[str, Any]:
-    """Cross-validate one parent's features. `kind` is a cell, or one of the CONTROLS."""
-    texts, genres = load(data, name)
-    features = {
-        "lstm": TABLE_4,
-        "rnn": TABLE_5,
-        "untrained": ["d_m", "k_r"],
-        "shuffled": ["d_m", "k_r"],
-    }.get(kind, ["d_m"])
-    features = list(SECOND_FEATURES if name == SECOND_CORPUS else features)
-    if kind == "shuffled":
-        rng = np.random.default_rng(seed)
-        texts = [" ".join(rng.permutation(text.split())) for text in texts]
-    if kind in ("printed", "document"):
-        result_of(data, (compared, name, "lstm", seed))
-        estimator = DocumentVectors.load(cache_path((compared, name, "lstm", seed), ".npz"))
-        estimator.set_params(**{"form" if kind == "printed" else "adapt_reset": kind})
-    else:
-        epochs = 0 if kind == "untrained" else None
-        estimator = new_parent(
-            name, seed, cell="rnn" if kind == "rnn" else "lstm", max_iter=epochs
-        ).fit(texts)
-        estimator.save(cache_path((compared, name, kind, seed), ".npz"))
-    model = estimator.model_
-    documents = model.encoder.encode(texts).documents
-    blocks = parent_blocks(model, documents, parent_names(features), estimator.get_params())
-    others = Baselines(texts, model.encoder.tokenizer)
-    blocks |= {
-        block: others.block(block, seed) for block in block_names(features) if block not in blocks
-    }
-    if kind == "printed":
-        blocks["raw"] = Block(blocks["d_m"].values, "center")
-        features.append("raw")
-    return _by_feature(Comparison(features, genres, blocks), FOLDS, REPEATS, seed) | {
-        "perplexity": model.training.get("perplexity")
-    }
-
-
-def unseen(data: Path, name: str) -> dict[str, Any]:
-    """A parent in each fold, beside one parent of all the documents on the same folds."""
-    (texts, genres), features = load(data, name), ["d_m", "k_r"]
-    result_of(data, (compared, name, "lstm", 0))
-    estimator = DocumentVectors.load(cache_path((compared, name, "lstm", 0), ".npz"))
-    documents = estimator.model_.encoder.encode(texts).documents
-    blocks = parent_blocks(estimator.model_, documents, features, estimator.get_params())
-    return {
-        "seen": _by_feature(Comparison(features, genres, blocks), UNSEEN_FOLDS, 1, 0),
-        "unseen": _by_feature(
-            Comparison(features, genres, {}, new_parent(name, 0), texts), UNSEEN_FOLDS, 1, 0
-        ),
-    }
-
-
-def _by_feature(comparison: Comparison, n_folds: int, repeats: int, seed: int) -> dict[str, Any]:
-    with warnings.catch_warnings(action="ignore"):  # Brown has genres smaller than the folds
-        return {row["features"]: row for row in cross_validate(comparison, n_folds, repeats, seed)}
-
-
-def mean_f1(runs: list[dict[str, Any]], feature: str) -> float:
-    return float(np.mean([run[feature]["f1"] for run in runs]))
-
-
-def spread(runs: list[dict[str, Any]], feature: str) -> str:
+def spread(runs: Runs, feature: str) -> str:
     if feature not in runs[0]:
         return ""
     values = [run[feature]["f1"] for run in runs]
     return f"{score(np.mean(values))} ({score(min(values))} to {score(max(values))})"
 
 
-def feature_table(runs: list[dict[str, Any]], figures: dict[str, Any], column: int) -> str:
-    first, rows = next(iter(figures)), []
-    for feature, theirs in figures.items():
-        gaps = np.concatenate(
-            [np.subtract(run[feature]["folds"], run[first]["folds"]) for run in runs]
-        )
-        tests = [f"{p:.2g}" if feature != first else "" for p in paired_t_tests(gaps, FOLDS)]
-        rows.append([feature, spread(runs, feature), score(theirs and theirs[column]), *tests])
-    return table(["Features", "Weighted F1", "Paper", f"p against {first}", "corrected p"], rows)
+def p_values(runs: Runs, feature: str, other: str) -> list[str]:
+    gaps = np.concatenate([np.subtract(run[feature]["folds"], run[other]["folds"]) for run in runs])
+    return [f"{p:.2g}" if feature != other else "" for p in paired_t_tests(gaps, FOLDS)]
 
 
-@click.command(help=__doc__)
-@common_options
-def main(data: Path, n_jobs: int) -> None:
-    present = {"PTB": (data / "ptb").is_dir(), "Brown": True, "BNC": (data / "bnc-baby").is_dir()}
-    names = [name for name in present if present[name]]
-    run_jobs(
-        data,
-        [
-            *product([compared], names, ("lstm", "rnn"), SEEDS),
-            *product([compared], [SECOND_CORPUS], ["lstm"], SEEDS),
-        ],
-        n_jobs,
+def feature_table(runs: Runs, features: Sequence[str], paper: Sequence[Any] = ()) -> str:
+    """Each feature against the first, beside the `paper`'s figures if there are any."""
+    header = ["Features", "Weighted F1", f"p against {features[0]}", "corrected p"]
+    rows = [[name, spread(runs, name), *p_values(runs, name, features[0])] for name in features]
+    if paper:
+        for row, cell in zip([header, *rows], ["Paper", *map(score, paper)], strict=True):
+            row.insert(2, cell)
+    return table(header, rows)
+
+
+def default_preset(measured: Measured, name: str) -> str:
+    runs = measured.runs(jobs.defaults, name)
+    features = [*jobs.DEFAULT_FEATURES, jobs.WHOLE, jobs.UNTRAINED]
+    plain, corrected = p_values(runs, "d_m", jobs.WHOLE)
+    return (
+        f"{feature_table(runs, features)}\n\nThe first row is sublinear TF-IDF with the tokens of "
+        "scikit-learn's `TfidfVectorizer`. d_m is adapted in pieces; against whole documents, "
+        f"p is {plain}, and corrected {corrected}."
     )
-    run_jobs(data, [*product([compared], ["Brown"], CONTROLS, SEEDS), (unseen, "Brown")], n_jobs)
 
-    def runs(name: str, kind: str) -> list[dict[str, Any]]:
-        return [result_of(data, (compared, name, kind, seed)) for seed in SEEDS]
 
-    lstm, rnn, sections = runs("Brown", "lstm"), runs("Brown", "rnn"), {}
-    tfidf = mean_f1(lstm, "sublinear10000")
-    goals = [
-        ("Must", lstm, "d_m", 0.63),
-        ("Must", lstm, "d_m+tfidf1000", 0.65),
-        ("Must", rnn, "h-k", 0.61),
-        ("Aim", lstm, "k_r", tfidf),
-        ("Aim", lstm, "k_r+sublinear10000", tfidf + 0.015),
-    ]
+def default_rnn(measured: Measured) -> str:
+    scores = spread(measured.runs(jobs.default_rnn, "Brown"), "h-k")
+    return table(["Features", "Weighted F1"], [["h-k, adapted in pieces", scores]])
+
+
+def told_apart(measured: Measured) -> str:
+    result = result_of(measured.data, (jobs.told_apart, NEWSGROUPS, 0))
+    return (
+        f"One parent (seed 0) is trained on half of the {POSTS:,} posts. A classifier then tells "
+        f"from a post's vector which half it is in, over {UNSEEN_FOLDS} folds. Chance is .5.\n\n"
+    ) + table(["Features", "Weighted F1"], [[f, score(result[f]["f1"])] for f in ("d_m", "b_w")])
+
+
+def paper_table(measured: Measured, name: str, cell: str) -> str:
+    if not (measured.data / FOLDERS[name]).exists():
+        return "Not run: the corpus is licensed, and DATA has no copy."
+    figures, column = jobs.TABLE_4 if cell == "lstm" else jobs.TABLE_5, list(FOLDERS).index(name)
+    paper = [row and row[column] for row in figures.values()]
+    return feature_table(measured.runs(jobs.compared, name, cell), list(figures), paper)
+
+
+def brown_clustering(measured: Measured) -> str:
+    features = ["d_m", "d_m, printed form", "d_m+tfidf1000", "classes"]
+    paper = [jobs.TABLE_4[name.partition(",")[0]][1] for name in features]  # type: ignore[index]
+    return feature_table(measured.runs(jobs.brown_clustering, "Brown"), features, paper)
+
+
+def controls(measured: Measured) -> str:
+    runs = {kind: measured.runs(jobs.compared, "Brown", kind) for kind in CONTROLS}
     rows = [
-        [kind, f, score(mean_f1(r, f)), score(goal), verdict(mean_f1(r, f) >= goal)]
-        for kind, r, f, goal in goals
+        [title, spread(runs[k], "d_m"), spread(runs[k], "k_r")] for k, title in CONTROLS.items()
     ]
-    sections["Targets on Brown"] = table(["", "Features", "Weighted F1", "Target", ""], rows)
-    for column, name in enumerate(present):
-        if not present[name]:
-            sections[f"Tables 4 and 5: {name}"] = (
-                "Not run: the corpus is licensed, and DATA has no copy."
-            )
-            continue
-        sections[f"Table 4: {name}"] = feature_table(runs(name, "lstm"), TABLE_4, column)
-        sections[f"Table 5: {name}"] = feature_table(runs(name, "rnn"), TABLE_5, column)
-    rows = [
-        [title, *(spread(runs("Brown", kind), f) for f in ("d_m", "k_r"))]
-        for kind, title in {"lstm": "As above", **CONTROLS}.items()
-    ]
-    rows.append(["The printed form, only centred", spread(runs("Brown", "printed"), "raw"), ""])
-    folds = result_of(data, (unseen, "Brown"))
+    rows.append(["The printed form, only centred", spread(runs["printed"], "raw"), ""])
+    folds = result_of(measured.data, (jobs.unseen, "Brown"))
     for key, title in (
         ("seen", "one parent of all documents"),
         ("unseen", "a parent in each, test documents unseen"),
     ):
-        rows.append(
-            [
-                f"{UNSEEN_FOLDS} folds, seed 0: {title}",
-                *(score(folds[key][f]["f1"]) for f in ("d_m", "k_r")),
-            ]
-        )
-    sections["Controls on Brown"] = table(["", "d_m", "k_r"], rows)
-    sections[f"A second corpus: {SECOND_SIZE:,} posts of 20 Newsgroups"] = feature_table(
-        runs(SECOND_CORPUS, "lstm"), dict.fromkeys(SECOND_FEATURES), 0
-    )
-    write_results(
-        "genre_paper",
-        "The adaptation paper",
-        f"`--preset paper`. The mean and range over {len(SEEDS)} parents (seeds 0 to 2), each with "
-        f"its own {REPEATS} deals of {FOLDS} stratified folds. The p-values are paired t-tests "
-        "over all those folds.",
-        sections,
-        ("gensim",),
-    )
+        scores = [score(folds[key][feature]["f1"]) for feature in ("d_m", "k_r")]
+        rows.append([f"{UNSEEN_FOLDS} folds, seed 0: {title}", *scores])
+    return table(["Control", "d_m", "k_r"], rows)
+
+
+def newsgroups(measured: Measured) -> str:
+    return feature_table(measured.runs(jobs.compared, NEWSGROUPS, "lstm"), jobs.NEWSGROUPS_FEATURES)
+
+
+SECTIONS: dict[str, Callable[[Measured], str]] = {
+    "Default preset: genres of Brown": partial(default_preset, name="Brown"),
+    f"Default preset: {POSTS:,} posts of 20 Newsgroups": partial(default_preset, name=NEWSGROUPS),
+    "Default preset: the RNN on Brown": default_rnn,
+    "Default preset: documents that the parent has seen": told_apart,
+    **{
+        f"Paper preset: Table {number} on {name}": partial(paper_table, name=name, cell=cell)
+        for name, (number, cell) in product(("Brown", "PTB", "BNC"), ((4, "lstm"), (5, "rnn")))
+    },
+    "Paper preset: Brown clustering (`--class-method brown`) on Brown": brown_clustering,
+    "Paper preset: controls on Brown": controls,
+    f"Paper preset: {POSTS:,} posts of 20 Newsgroups": newsgroups,
+}
+
+
+def written_sections() -> dict[str, str]:
+    """The sections of the results page as it stands."""
+    page = RESULTS / "genre_paper.md"
+    sections = page.read_text(encoding="utf-8").split("\n## ")[1:] if page.exists() else []
+    return {text.partition("\n")[0]: text.partition("\n")[2].strip() for text in sections}
+
+
+@click.command(help=__doc__)
+@common_options
+@click.option(
+    "--only",
+    metavar="TEXT",
+    multiple=True,
+    help="Measure only the sections with this in their heading, and keep the others as written.",
+)
+def main(data: Path, n_jobs: int, only: tuple[str, ...]) -> None:
+    kept, sections = written_sections() if only else {}, {}
+    for heading, measure in SECTIONS.items():
+        is_kept = heading in kept and not any(text in heading for text in only)
+        sections[heading] = kept[heading] if is_kept else measure(Measured(data, n_jobs))
+    write_results("genre_paper", "Genres and subjects with npdv", METHOD, sections, ("gensim",))
 
 
 if __name__ == "__main__":

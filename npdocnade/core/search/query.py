@@ -13,6 +13,7 @@ from .words import Term
 # Croft, 2005) is commonly run with 0.10 for such pairs and 0.85 for single words.
 PAIR_WEIGHT = 0.10 / 0.85
 FEW_WORDS = 2  # a query this short keeps its stop words, as in "go developer" or "not working"
+PROSE_WORDS = 20  # with more outside its quotation marks, a query is pasted prose that quotes
 SHORTEST_CODE = 5  # characters; a shorter word with a digit is likely a year or an amount
 
 QUOTED = re.compile(r'(?<!\d)["“”„«»「『＂]([^"“”„«»「」『』＂]*)["“”«»」』＂]')  # but not 5" or 7"
@@ -42,6 +43,7 @@ class Query(NamedTuple):
 def parse(text: str, stop_words: Collection[str]) -> Query:
     """The query that `text` spells. A quotation mark without a partner is ignored."""
     phrases = [_exact(phrase) for phrase in QUOTED.findall(text) if split(phrase)]
+    is_prose = len(split(QUOTED.sub(" ", text))) > PROSE_WORDS
     text = CLITICS.sub(" ", text)
     weights = _weights(split(text), stop_words)
     for phrase in phrases:  # it may be all stop words
@@ -51,7 +53,7 @@ def parse(text: str, stop_words: Collection[str]) -> Query:
     names = [_exact(chunk) for chunk in chunks if is_alone or _is_name(chunk, stop_words)]
     codes = [_exact(chunk) for chunk in UNSPACED_RUN.sub(" ", text).split() if _is_code(chunk)]
     whole = [term for term in names if is_alone and len(term.words) > 1]
-    return Query(weights, phrases, names, codes, whole)
+    return Query(weights, [] if is_prose else phrases, names, codes, whole)
 
 
 def _weights(words: list[str], stop_words: Collection[str]) -> dict[Term, float]:

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ..text.cleaning import mended, without_markup
+from ..text.cleaning import mended, rejoined, without_markup
 from ..text.languages import stems, with_usual_letters
 from ..text.scripts import UNSPACED, marks
 
@@ -23,7 +23,7 @@ UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 def readable(text: str) -> str:
     """`text` as it is searched and shown: without HTML, and with no word broken across lines."""
-    return mended(without_markup(text))
+    return rejoined(without_markup(text))
 
 
 @functools.cache

@@ -1,1 +1,1 @@
-"""Search over vectors, and measures of how good they are."""
+"""Measures of how good document vectors are."""

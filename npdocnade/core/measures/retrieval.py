@@ -1,6 +1,7 @@
 """Precision of retrieval by cosine similarity, as the topic-model paper measures it."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,15 +15,12 @@ BLOCK_ENTRIES = 2**22  # similarities held at a time
 TIE = 1e-6  # closer similarities than this differ by rounding alone
 
 
-def label_matrices(*corpora: Labels) -> list[np.ndarray]:
+def label_matrices(*corpora: Labels) -> list[sparse.csr_array]:
     """For each corpus, (documents, labels of all the corpora): 1 where a document has the label."""
-    names = sorted({name for corpus in corpora for labels in corpus for name in labels})
-    column = {name: index for index, name in enumerate(names)}
-    matrices = [np.zeros((len(corpus), len(names)), np.float32) for corpus in corpora]
-    for matrix, corpus in zip(matrices, corpora, strict=True):
-        for row, labels in enumerate(corpus):
-            matrix[row, [column[name] for name in labels]] = 1
-    return matrices
+    from sklearn.preprocessing import MultiLabelBinarizer
+
+    binarizer = MultiLabelBinarizer(sparse_output=True).fit(chain(*corpora))
+    return [sparse.csr_array(binarizer.transform(corpus), dtype=np.float32) for corpus in corpora]
 
 
 def retrieval_precision(
@@ -43,9 +41,9 @@ def retrieval_precision(
     if not all(0 < fraction <= 1 for fraction in fractions):
         raise InputError("a retrieval fraction must be above 0 and at most 1")
     has_label, wants_label = label_matrices(database_labels, query_labels)
-    labelled = np.flatnonzero(wants_label.any(axis=1))
-    if not len(labelled) or not has_label.any():
-        raise InputError("retrieval precision needs labels in both corpora: see --label-column")
+    labelled = np.flatnonzero(wants_label.sum(axis=1))
+    if not len(labelled) or not has_label.nnz:
+        raise InputError("retrieval precision needs labels in both corpora")
     database, queries = normalize(database), normalize(queries[labelled])
     wants_label = normalize(wants_label[labelled], "l1")
     n = database.shape[0]
@@ -56,7 +54,7 @@ def retrieval_precision(
     for start in range(0, len(labelled), height):
         similarity = queries[start : start + height] @ database.T
         similarity = similarity.toarray() if sparse.issparse(similarity) else similarity
-        relevance = wants_label[start : start + height] @ has_label.T
+        relevance = (wants_label[start : start + height] @ has_label.T).toarray()
         ranked = np.sort(similarity, axis=1)
         for index, size in enumerate(sizes):
             last = ranked[:, n - size, None]

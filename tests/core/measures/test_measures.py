@@ -1,9 +1,11 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy import sparse
 
 from npdocnade.core.measures.classification import classification_scores
-from npdocnade.core.measures.doc2vec import train_doc2vec
+from npdocnade.core.measures.doc2vec import infer_doc2vec, train_doc2vec
 from npdocnade.core.measures.retrieval import retrieval_precision
 from npdocnade.core.ragged import Ragged
 from npdocnade.core.search.nearest import Nearest
@@ -65,3 +67,33 @@ def test_doc2vec_reads_past_ten_thousand_words():
     vectors = train_doc2vec(documents, dm=0, vector_size=8, epochs=5, sample=0, seed=0).dv
     assert vectors.similarity(0, 2) > vectors.similarity(0, 3) + 0.2
     assert vectors.similarity(1, 3) > vectors.similarity(1, 2) + 0.2
+
+
+@pytest.mark.parametrize("dm", [0, 1])
+def test_doc2vec_infers_as_gensim_does_but_from_the_seed(dm, monkeypatch):
+    documents = Ragged.of(np.random.default_rng(0).integers(30, size=(20, 40)))
+    new = documents.take(np.array([3]))
+
+    def trained():
+        return train_doc2vec(documents, dm=dm, vector_size=8, epochs=5, sample=0, seed=0)
+
+    ours = infer_doc2vec(trained(), new, 1)
+    assert not np.allclose(ours, infer_doc2vec(trained(), new, 2), atol=1e-3)
+    start = (np.random.default_rng(1).random(8, np.float32) - 0.5) / 8
+    monkeypatch.setattr("gensim.models.doc2vec.pseudorandom_weak_vector", lambda *_, **__: start)
+    assert ours[0] == pytest.approx(trained().infer_vector(list(map(str, new[0]))), abs=1e-5)
+
+
+def test_a_label_per_document_takes_little_memory(caplog):
+    vectors = np.random.default_rng(0).normal(size=(6000, 8)).astype(np.float32)
+    labels = [[str(number)] for number in range(len(vectors))]
+    tracemalloc.start()
+    try:
+        precision = retrieval_precision(vectors, labels, vectors[:50], labels[:50], [1e-9])
+        scores = classification_scores(vectors, labels, vectors[:50], labels[:50], 0)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert precision == [1] and scores == {"accuracy": None, "macro_f1": None}
+    assert peak < 30_000_000  # one dense matrix of documents by labels takes 144 MB
+    assert "6,000 different labels" in caplog.text

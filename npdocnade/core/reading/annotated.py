@@ -1,4 +1,4 @@
-"""Plain text, a sentence a line, from linguists' corpora: `word/TAG` and the BNC's XML."""
+"""Plain text, one sentence per line, from linguists' corpora: `word/TAG` and the BNC's XML."""
 
 import logging
 import re
@@ -49,7 +49,7 @@ def xml_text(stream: IO[bytes], name: str) -> str:
     try:
         root = ElementTree.fromstring(data)
     except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise InputError(f"{name}: not valid XML ({error}): mend or remove it") from None
+        raise InputError(f"{name}: not valid XML ({error}): fix or remove it") from None
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]  # without the namespace
         if element.tag in ("teiHeader", "bncHeader"):

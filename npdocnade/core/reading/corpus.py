@@ -16,6 +16,7 @@ from .tables.originals import with_same_columns
 __all__ = ["Document", "ReadOptions", "read_documents"]
 
 AUTOMATIC = ReadOptions()
+CURE = "save it as UTF-8 text, or name its --format or encoding, as in --encoding utf-16-le"
 FIXED_COLUMNS = (".csv", ".tsv", ".parquet")  # in other tables, a late row can add a column
 
 
@@ -39,7 +40,7 @@ def read_documents(source: str | Path, options: ReadOptions = AUTOMATIC) -> Iter
 
 
 def _documents(source: str | Path, options: ReadOptions) -> Iterator[Document]:
-    decoder = Decoder(options.encoding)
+    decoder = Decoder(options.encoding, CURE)
     if source == "":  # an unset shell variable must not stand for the current folder
         raise InputError("the corpus path is empty: name a file or a folder, or - for a pipe")
     if str(source) != "-" and is_tree(Path(source)):

@@ -1,11 +1,12 @@
-"""Bytes to text: UTF-8, or what a byte-order mark or the user names, or else Windows-1252."""
+"""Bytes to text, in one call: UTF-8, or what the user or a byte-order mark names."""
 
 import codecs
 import io
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from typing import IO
+from dataclasses import dataclass
+from typing import IO, Any
 
 from ..errors import InputError
 from . import limits
@@ -22,15 +23,23 @@ MARKS = {
 }
 SIGNATURES = (b"%PDF-", b"PK\3\4", b"PAR1\x15", b"\x89PNG", b"\xff\xd8\xff")
 CONTROL_BYTES = re.compile(rb"[\0-\x07\x0e-\x1a]")
-UNDECODED = re.compile("[\ud800-\udfff]")  # where "surrogateescape" puts bytes it cannot decode
+STRAY = "\udfff"  # no valid text holds this, so it can flag the line that had stray bytes
 
 
+def _as_windows_1252(error: Any) -> tuple[str, int]:
+    return STRAY + error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(__name__, _as_windows_1252)
+
+
+@dataclass
 class Decoder:
     """Decodes the files of one corpus, and warns only once if they are not UTF-8."""
 
-    def __init__(self, encoding: str | None = None) -> None:
-        self.encoding = encoding
-        self._warned = False
+    encoding: str | None = None
+    cure: str = "save it as UTF-8"
+    warned: bool = False
 
     def is_binary(self, head: bytes) -> bool:
         """Whether a file that starts with `head` is something other than text."""
@@ -45,54 +54,43 @@ class Decoder:
         A very long line comes in several pieces, so that JSON on one line can be streamed.
         """
         if self.is_binary(head):
-            raise InputError(
-                f"{name}: not a text file: save it as text, name its --format, or pass "
-                "--encoding utf-16-le if it is UTF-16 without a byte-order mark"
-            )
-        encoding = self._encoding_of(head)
-        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-        line = 1
+            raise InputError(f"{name}: not a text file: {self.cure}")
+        encoding, line = self._encoding_of(head), 1
+        text = io.TextIOWrapper(stream, encoding, errors=__name__)
         try:
             while piece := text.readline(PIECE_SIZE):
-                if not piece.isascii():
-                    piece = piece.lstrip("\ufeff")  # files joined with `cat` have several marks
-                    if UNDECODED.search(piece):
-                        piece = self._fall_back(piece, encoding, f"{name}, line {line}")
+                if STRAY in piece:
+                    self._note_stray_bytes(f"{name}, line {line}", encoding)
                 line += piece.endswith("\n")
-                yield piece
-        except UnicodeError:
-            raise _wrong_encoding(f"{name}, line {line} or later", encoding) from None
+                yield piece.replace(STRAY, "").lstrip("\ufeff")  # `cat` leaves marks in mid-file
+        except UnicodeError:  # UTF-16 and UTF-32 raise this if their mark is missing
+            self._note_stray_bytes(name, encoding)
 
     def _encoding_of(self, head: bytes) -> str:
         marked = (encoding for mark, encoding in MARKS.items() if head.startswith(mark))
         return self.encoding or next(marked, "utf-8")
 
-    def _fall_back(self, piece: str, encoding: str, place: str) -> str:
+    def _note_stray_bytes(self, place: str, encoding: str) -> None:
         if self.encoding or encoding != "utf-8":
-            raise _wrong_encoding(place, encoding)
-        if not self._warned:
-            self._warned = True
+            raise InputError(f"{place}: not valid {encoding}: {self.cure}")
+        if not self.warned:
+            self.warned = True
             log.warning(
-                "%s: not UTF-8, so this and any such line is read as Windows-1252; "
-                "if that is wrong, pass --encoding",
-                place,
+                f"{place}: bytes that are not UTF-8 are read as Windows-1252, here and elsewhere; "
+                f"if that is wrong, {self.cure}"
             )
-        return piece.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-
-
-def _wrong_encoding(place: str, encoding: str) -> InputError:
-    return InputError(f"{place}: not valid {encoding}: name the right encoding with --encoding")
 
 
 def whole_lines(pieces: Iterable[str], name: str) -> Iterator[str]:
     """Join the pieces of long lines."""
-    number, start = 1, ""
+    number, parts, size = 1, [], 0
     for piece in pieces:
-        if start:
-            limits.check_document_size(len(start) + len(piece), f"{name}, line {number}")
-        start += piece
+        parts.append(piece)
+        size += len(piece)
+        if len(parts) > 1:
+            limits.check_document_size(size, f"{name}, line {number}")
         if piece.endswith("\n"):
-            yield start
-            number, start = number + 1, ""
-    if start:
-        yield start
+            yield "".join(parts)
+            number, parts, size = number + 1, [], 0
+    if size:
+        yield "".join(parts)

@@ -38,6 +38,11 @@ TABLE_SUFFIXES = {
     ".xlsm": "xlsx",
     ".parquet": "parquet",
 }
+OFFICE_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".pptx")
+OFFICE_ADVICE = (
+    "PDF, Word and other office files are not read: convert them to .txt first, "
+    "for example with pdftotext or pandoc"
+)
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[?\s*"[^\n]*"\s*[,\]]')
 
 
@@ -62,6 +67,8 @@ def file_documents(
         return table_documents(table, name, options)
     if suffix in (".xls", ".ods", ".numbers") and not kind:
         raise InputError(f"{name}: {suffix} files are not supported: save it as .xlsx or .csv")
+    if suffix in OFFICE_SUFFIXES and not kind:
+        raise InputError(f"{name}: {OFFICE_ADVICE}")
 
     head, stream = unpack(stream, name)
     if suffix == ".xml" and not kind:
@@ -127,7 +134,7 @@ def _is_table(lines: list[str], wary: bool) -> bool:
 
 
 def _line_documents(lines: Iterable[str], name: str, options: ReadOptions) -> Iterator[Document]:
-    log.info("%s: a document a line (to change: --format)", name)
+    log.info("%s: one document per line (to change: --format)", name)
     blank = 0
     for number, line in enumerate(lines, 1):
         if options.keep_blank or not line.isspace():

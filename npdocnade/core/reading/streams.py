@@ -8,7 +8,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import IO, Any, TypeVar
 
@@ -59,8 +59,10 @@ def open_source(source: object) -> Iterator[IO[bytes]]:
 class _Replay(io.RawIOBase):
     """A stream whose first bytes can be seen before it is read, which a pipe does not allow."""
 
-    def __init__(self, stream: Any, check: Callable[[int], None] | None = None) -> None:
-        self.head: bytes = stream.read(HEAD_SIZE)
+    def __init__(
+        self, stream: Any, head_size: int, check: Callable[[int], None] | None = None
+    ) -> None:
+        self.head: bytes = stream.read(head_size)
         self.size = 0  # bytes handed out so far
         self._unread, self._stream, self._check = io.BytesIO(self.head), stream, check
 
@@ -78,10 +80,19 @@ class _Replay(io.RawIOBase):
 
 def unpack(stream: IO[bytes], name: str) -> tuple[bytes, IO[bytes]]:
     """The first bytes of `stream` and a stream of all of them, decompressed if it is gzip."""
-    raw = packed = _Replay(stream)
-    if packed.head.startswith(b"\x1f\x8b"):
+    raw = _Replay(stream, HEAD_SIZE)
+    if raw.head.startswith(b"\x1f\x8b"):
+        # Decompressing is far quicker than reading documents, so the start is tried ahead.
+        packed = _Replay(io.BufferedReader(raw), limits.HARMLESS_SIZE // limits.MAX_EXPANSION)
+        with (
+            suppress(EOFError, gzip.BadGzipFile),
+            gzip.GzipFile(fileobj=io.BytesIO(packed.head)) as start,
+        ):
+            while start.read(2**20):
+                limits.check_expansion(start.tell(), len(packed.head), name)
         raw = _Replay(
             gzip.GzipFile(fileobj=packed, mode="rb"),
+            HEAD_SIZE,
             check=lambda size: limits.check_expansion(size, packed.size, name),
         )
     return raw.head, io.BufferedReader(raw)

@@ -1,4 +1,4 @@
-"""Small files with an entry a line: vocabularies, stop words, word classes."""
+"""Small files with one entry per line: vocabularies, stop words, word classes."""
 
 from collections.abc import Iterator
 from pathlib import Path

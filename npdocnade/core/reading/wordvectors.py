@@ -57,7 +57,7 @@ def read_word_vectors(source: str | Path, words: Sequence[str]) -> tuple[np.ndar
     if matrix is None:
         raise InputError(
             f"{source}: has none of the vocabulary's {len(words):,} words: "
-            "give --embeddings vectors for the corpus's language"
+            "use vectors for the corpus's language"
         )
     log.info("%s: vectors for %d of %d words", source, found.sum(), len(words))
     return matrix, found
@@ -69,7 +69,7 @@ def as_vector(numbers: Sequence[bytes | str] | np.ndarray, place: str) -> np.nda
         with np.errstate(over="ignore"):
             vector = np.asarray(numbers, dtype=np.float32)
     except ValueError:
-        raise InputError(f"{place}: a value is missing or no number: mend the line") from None
+        raise InputError(f"{place}: a value is missing or is not a number: fix the line") from None
     if not np.isfinite(vector).all():
         raise InputError(f"{place}: a value is NaN or infinite: remove the entry")
     return vector
@@ -97,10 +97,13 @@ def _locate(source: str | Path) -> str | Path:
         return source
     if not DOWNLOADER_NAME.fullmatch(str(source)):
         raise InputError(
-            f"{source}: no such file: give --embeddings a file of word vectors, "
+            f"{source}: no such file: give a file of word vectors, "
             "or a gensim name such as glove-wiki-gigaword-100"
         )
     downloader = require("gensim.downloader", f"downloading {source}")
+    cached = Path(downloader.BASE_DIR, str(source), f"{source}.gz")
+    if cached.is_file():  # gensim would first ask the network for its list of names
+        return cached
     try:
         # Without return_path, gensim would run code that it downloads. It prints its progress.
         with redirect_stdout(sys.stderr):
@@ -109,7 +112,7 @@ def _locate(source: str | Path) -> str | Path:
         cause = " ".join(str(error).split())
         raise InputError(
             f"{source}: no such file, and gensim could not download it ({cause}): "
-            "check the name and the network, or give --embeddings a file"
+            "check the name and the network, or give a file"
         ) from error
 
 
@@ -176,7 +179,7 @@ def _text_entries(text: Iterable[str], name: str) -> Iterator[Entry]:
         if len(numbers) < width or (spaced and ENDS_IN_A_VALUE.search(token)):
             raise InputError(
                 f"{place}: {len(line.split()) - 1} values where {width} are expected: "
-                "mend or remove the line"
+                "fix or remove the line"
             )
         # Parsing is the slow part, so it waits until a word is wanted. An "n" is NaN or inf.
         if b"n" in line[len(token) :].lower():

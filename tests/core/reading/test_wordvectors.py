@@ -68,7 +68,7 @@ def test_every_way_gives_the_same_matrix(save, way):
         (CLEAN + "unwanted 0.1 0.2 0.3\n", "line 4: 3 values where 2"),
         (CLEAN + "unwanted NaN 1.0\n", "line 4.*NaN"),
         (CLEAN.replace("0.5", "1e99"), "line 1.*infinite"),
-        (CLEAN.replace("0.5", "0,5"), "line 1.*no number"),
+        (CLEAN.replace("0.5", "0,5"), "line 1.*not a number"),
         (binary(last=np.nan), "entry 3.*NaN"),
         (binary()[:-4], "entry 3.*cut short"),
         ("dog 1.0 2.0\n", "none of the vocabulary's 3 words"),
@@ -88,9 +88,11 @@ def test_a_wrong_count_in_the_header_warns(save, caplog):
     assert "promises 9" in caplog.text
 
 
-def test_a_gensim_name_is_downloaded_but_never_run(save, monkeypatch):
+def test_a_gensim_name_is_downloaded_but_never_run(save, monkeypatch, tmp_path):
     load = Mock(return_value=str(save(CLEAN)))
-    monkeypatch.setitem(sys.modules, "gensim.downloader", SimpleNamespace(load=load))
+    monkeypatch.setitem(
+        sys.modules, "gensim.downloader", SimpleNamespace(load=load, BASE_DIR=tmp_path)
+    )
     assert read_word_vectors("glove-twitter-25", WORDS)[0].tolist() == MATRIX
     with pytest.raises(InputError, match="no such file"):
         read_word_vectors("glove.6B.50d.txt", WORDS)
@@ -98,6 +100,15 @@ def test_a_gensim_name_is_downloaded_but_never_run(save, monkeypatch):
     load.side_effect = ValueError("Incorrect model/corpus name")
     with pytest.raises(InputError, match="could not download.*Incorrect"):
         read_word_vectors("glove-twiter-25", WORDS)
+
+
+def test_cached_vectors_need_no_network(monkeypatch, tmp_path):
+    downloader = pytest.importorskip("gensim.downloader")
+    monkeypatch.setattr(downloader, "BASE_DIR", str(tmp_path))
+    monkeypatch.setattr(downloader, "load", Mock(side_effect=AssertionError))
+    (folder := tmp_path / "glove-twitter-25").mkdir()
+    (folder / "glove-twitter-25.gz").write_bytes(gzip.compress(CLEAN.encode()))
+    assert read_word_vectors("glove-twitter-25", WORDS)[0].tolist() == MATRIX
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,8 @@ NUMBER = re.compile(r"[-+]?\d[\d.,:/-]*")  # dates and times too
 CODE = re.compile(r"(?=\S*\d)[!-~]{1,200}|\S+\.(txt|html?|pdf|docx?)")  # 007, doc-12, a.txt
 PANDAS_INDEX = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")
 LONGEST_NAME = 60  # of a column, a label or an id
+MAX_ANSWERS = 20  # in a multiple-choice question
+WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\d_]+")  # some scripts have no spaces
 
 
 class Columns(NamedTuple):
@@ -118,7 +120,13 @@ def look_up(column: str, names: list[str], flag: str, source: str) -> int:
 
 
 def _text_column(free: dict[int, str], values: list[list[str]]) -> int:
-    """The column called "text", else the wordiest of those named like text, else of all."""
+    """The column called "text", else the wordiest of those named like text, else of all.
+
+    Whatever its name, a column of answers such as Yes and No gives way to one of prose.
+    """
+    answers = {column for column in free if _holds_answers(values[column], free[column])}
+    if any(_holds_prose(values[column]) for column in free.keys() - answers):
+        free = {column: name for column, name in free.items() if column not in answers}
 
     def rank(column: int) -> tuple[bool, bool, bool, bool, int, int]:
         name = free[column]
@@ -132,6 +140,22 @@ def _text_column(free: dict[int, str], values: list[list[str]]) -> int:
         return name == "text", named and size > 0, spaced, named, size, column
 
     return max(free, key=rank)
+
+
+def _holds_answers(cells: list[str], name: str) -> bool:
+    """Whether a column holds a few short values that repeat, or nothing but single words."""
+    cells = [cell.strip() for cell in cells if cell.strip()]
+    if not cells or max(map(len, cells)) > LONGEST_NAME:
+        return False
+    is_one_word = name != "text" and all(cell.isascii() and " " not in cell for cell in cells)
+    return is_one_word or len(set(cells)) <= min(MAX_ANSWERS, len(cells) / 2)
+
+
+def _holds_prose(cells: list[str]) -> bool:
+    lengths = [
+        len(WORD.findall(cell[:1000])) for cell in cells if " " in cell or not cell.isascii()
+    ]
+    return bool(lengths) and sum(lengths) >= 3 * len(lengths)
 
 
 def _id_column(free: dict[int, str], values: list[list[str]], text: int | None) -> int | None:

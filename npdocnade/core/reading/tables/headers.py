@@ -32,6 +32,14 @@ def find_header(rows: list[list[str]], expected: bool | None) -> int | None:
     return first if expected or _differs_from_data(rows[first], rows[first + 1 :]) else None
 
 
+def survey_header_rows(rows: list[list[str]]) -> int:
+    """How many rows the header takes if this is an export from Qualtrics, or else 0."""
+    firsts = [row[0] for row in rows[:3]]
+    if len(firsts) == 3 and firsts[2].startswith('{"ImportId":'):
+        return 3
+    return 2 if firsts[:2] == ["StartDate", "Start Date"] else 0
+
+
 def find_named_header(rows: list[list[str]]) -> int | None:
     """The position of a header that has familiar names."""
     found = None

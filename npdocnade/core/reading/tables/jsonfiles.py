@@ -3,10 +3,12 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from ...errors import InputError
 from .. import limits
+from ..streams import look_ahead
 from .columns import TEXT_NAMES, find_named, is_known_name
 from .records import BLANK, Number, too_deep
 
@@ -25,7 +27,20 @@ def is_json(text: str) -> bool:
 
 
 def jsonl_records(lines: Iterable[str], name: str) -> Iterator[Any]:
-    """The value on each line."""
+    """The value on each line. Lines that each have one key of their own are {id: record}."""
+    sample, lines = look_ahead(lines, len)
+    start = list(islice(_line_values(sample, name), 20))
+    keys = [next(iter(value)) for value in start if isinstance(value, dict) and len(value) == 1]
+    is_keyed = 1 < len(start) < 2 * len(set(keys)) and not any(map(is_known_name, keys))
+    for value in _line_values(lines, name):
+        if is_keyed and isinstance(value, dict):
+            for key, item in value.items():
+                yield {"id": key} | (item if isinstance(item, dict) else {"text": item})
+        else:
+            yield value
+
+
+def _line_values(lines: Iterable[str], name: str) -> Iterator[Any]:
     for number, line in enumerate(lines, 1):
         try:
             value = DECODER.decode(line) if line.strip() else BLANK
@@ -86,19 +101,22 @@ class _Scanner:
             except RecursionError:
                 raise too_deep(self.place(self.at)) from None
             else:
+                if end - self.at > limits.MAX_DOCUMENT_SIZE:  # finding the place is slow
+                    limits.check_document_size(end - self.at, self.place(self.at))
                 if end < len(self.text) or not self._read_more():  # a number may go on
                     self.at = end
                     return value
 
     def _read_more(self) -> bool:
-        """Drop what was read and at least double the rest, which keeps retries linear."""
+        """Drop what was read and multiply the rest, which keeps retries linear."""
         rest = self.text[self.at :]
         limits.check_document_size(len(rest), self.place(self.at))
+        wanted = min(max(3 * len(rest), 65536), limits.MAX_DOCUMENT_SIZE - len(rest))
         more, size = [], 0
         for piece in self.pieces:
             more.append(piece)
             size += len(piece)
-            if size > max(len(rest), 65536):
+            if size > wanted:
                 break
         if size:
             self.first_line += self.text.count("\n", 0, self.at)
@@ -108,7 +126,7 @@ class _Scanner:
 
 def _invalid(place: str, cause: str) -> InputError:
     cause = cause.removesuffix(" at").removesuffix(" starting")
-    return InputError(f"{place}: not valid JSON ({cause}): mend it, or pass another --format")
+    return InputError(f"{place}: not valid JSON ({cause}): fix it, or pass another --format")
 
 
 def _is_list_of_objects(value: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import dropwhile, zip_longest
 from typing import Any, NamedTuple
 
@@ -17,7 +18,8 @@ from .columns import (
     is_known_name,
     list_names,
 )
-from .headers import filled, find_header, usual_width
+from .headers import filled, find_header, survey_header_rows, usual_width
+from .ids import noting_repeats
 from .originals import distinct_names
 
 log = logging.getLogger(__name__)
@@ -60,6 +62,12 @@ def split_header(rows: Iterable[Row], name: str, options: ReadOptions, *, ragged
     sample, rows = look_ahead(rows, lambda row: sum(map(len, row[1])))
     sample = [row for row in sample if filled(row[1])]
     cells = [row for _, row in sample]
+    if options.header is not False and (height := survey_header_rows(cells)) > 1:
+        log.info(f"{name}: skipped {height - 1} further header row(s) of a Qualtrics export")
+        further = {line for line, _ in sample[1:height]}
+        rows = (row for row in rows if row[0] not in further)
+        del sample[1:height], cells[1:height]
+        options = replace(options, header=True)
     at = find_header(cells, options.header)
     header = None
     if at is None:
@@ -107,7 +115,7 @@ def _even_rows(
     if short and not ragged:
         log.warning(
             "%s: %d rows have too few fields, the first on line %d; the missing ones count as "
-            "empty (for a document a line, pass --format lines)",
+            "empty (for one document per line, pass --format lines)",
             *(name, short, first_short),
         )
 
@@ -123,10 +131,17 @@ def table_documents(table: Table, name: str, options: ReadOptions) -> Iterator[D
     log.info("%s: %s", name, _describe(columns, table))
     if not options.text_columns:
         _warn_of_doubts(columns, table, values, name)
+    documents = _documents(table._replace(rows=rows), columns, width, name, options)
+    yield from documents if columns.id is None else noting_repeats(documents, name)
+
+
+def _documents(
+    table: Table, columns: Columns, width: int, name: str, options: ReadOptions
+) -> Iterator[Document]:
     texts, label, id_ = columns
     number = blank = gaps = 0
     names = distinct_names(table.names) if options.keep_columns else []
-    for row in rows:
+    for row in table.rows:
         if not row and not options.keep_blank:
             blank += 1
             gaps += row is EMPTY_CELLS

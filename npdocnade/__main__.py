@@ -1,3 +1,10 @@
-from .cli import main
+from .core.cli.startup import start
 
-main(prog_name="npdocnade")
+
+def main() -> None:
+    """Run the `npdocnade` command."""
+    start("npdocnade")
+
+
+if __name__ == "__main__":
+    main()

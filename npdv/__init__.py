@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
+from npdocnade.core import __version__
+
 if TYPE_CHECKING:
     from .estimator import DocumentVectors
 
-__all__ = ["DocumentVectors"]
+__all__ = ["DocumentVectors", "__version__"]
 
 
 def __getattr__(name: str) -> Any:
@@ -14,3 +16,7 @@ def __getattr__(name: str) -> Any:
 
         return DocumentVectors
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,3 +1,10 @@
-from .cli import main
+from npdocnade.core.cli.startup import start
 
-main(prog_name="npdv")
+
+def main() -> None:
+    """Run the `npdv` command."""
+    start("npdv")
+
+
+if __name__ == "__main__":
+    main()

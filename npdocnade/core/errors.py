@@ -1,11 +1,12 @@
 """The one error that users are meant to see."""
 
 import importlib
+import sys
 from types import ModuleType
 
 
 class InputError(ValueError):
-    """A fault that the user can mend. The message is one line that names the cause and the cure.
+    """A fault that the user can fix. The message is one line that names the cause and the cure.
 
     Messages name a Python argument in backticks, as `n_topics`. A command shows its option there.
     """
@@ -16,10 +17,15 @@ def require(module: str, purpose: str, extra: str | None = None) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        package = module.partition(".")[0]
-        cure = (
-            f'run pip install ".[{extra}]" in the npdocnade checkout'
-            if extra
-            else f"run pip install {package} (gensim needs Python 3.13 or older)"
-        )
-        raise InputError(f"{purpose} needs {package}: {cure}") from error
+        raise missing(module.partition(".")[0], purpose, extra) from error
+
+
+def missing(package: str, purpose: str, extra: str | None = None) -> InputError:
+    """The error for a `package` that is not installed, with the way to install it."""
+    if extra:
+        cure = f'run pip install ".[{extra}]" in the npdocnade checkout'
+    elif package == "gensim" and sys.version_info >= (3, 14):
+        cure = "it does not run on this Python, so use Python 3.11, 3.12 or 3.13"
+    else:
+        cure = f"run pip install {package}"
+    return InputError(f"{purpose} needs {package}: {cure}")

@@ -1,27 +1,41 @@
 """The shell around every command: messages on stderr, one-line errors, and exit codes."""
 
+import errno
 import io
 import logging
 import re
+import signal
 import sys
+import tempfile
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import click
 
+from .. import __version__
 from ..errors import InputError
-from ..progress import messages_on_stderr
+from ..progress import discard, messages_on_stderr
 from .paths import check_paths
 
 log = logging.getLogger(__name__)
 
-INTERRUPTED = 130
+STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")  # Ctrl-C, `kill`, and a terminal that closes
+SIZES = ("max_features", "batch_size")  # the shared options that memory depends on
 # The estimators' arguments that a command sets through an option with another destination.
-OTHER_DESTINATIONS = {"random_state": "seed", "vocabulary": "vocab", "tokenizer": "tokens"}
+OTHER_DESTINATIONS = {
+    "random_state": "seed",
+    "vocabulary": "vocab",
+    "tokenizer": "tokens",
+    "X_val": "validation",
+    "y": "label_column",
+}
 
 
 class Command(click.Command):
-    """Adds --quiet, and lets each line of the epilog's example stand as it is written."""
+    """Adds --quiet, and prints each line of the example as it is written."""
 
     def __init__(self, *args: Any, example: str, **kwargs: Any) -> None:
         lines = "".join(f"\n  {line}" for line in example.splitlines())
@@ -37,7 +51,8 @@ class Command(click.Command):
             if isinstance(stream, io.TextIOWrapper):  # results must survive an ASCII locale
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         level = logging.WARNING if ctx.params.pop("quiet") else logging.INFO
-        with messages_on_stderr(level, self.name_options), warnings.catch_warnings():
+        messages = messages_on_stderr(level, self.name_options)
+        with messages, warnings.catch_warnings(), _stoppable(ctx):
             warnings.showwarning = lambda message, *_, **__: log.warning(message)
             try:
                 check_paths(self, ctx.params)
@@ -46,14 +61,12 @@ class Command(click.Command):
                 line = " ".join(str(error).splitlines())
                 raise click.ClickException(self.name_options(line)) from error
             except MemoryError as error:
-                advice = "out of memory: try a smaller --vocab-size, --hidden or --batch-size"
+                sizes = [p.opts[-1] for p in self.params if p.name in SIZES]
+                advice = f"out of memory: try a smaller {' or '.join(['corpus', 'model', *sizes])}"
                 raise click.ClickException(advice) from error
-            except KeyboardInterrupt:
-                log.warning("interrupted")
-                ctx.exit(INTERRUPTED)
 
     def name_options(self, message: str) -> str:
-        """`message`, with this command's option in place of each Python argument that it names."""
+        """Put this command's option in place of each Python argument that `message` names."""
         flags = {param.name: param.opts[-1] for param in self.params if param.opts[-1][0] == "-"}
         return re.sub(
             r"`(\w+)`",
@@ -72,13 +85,61 @@ class Command(click.Command):
                 formatter.write_dl(records)
 
 
+@contextmanager
+def _stoppable(ctx: click.Context) -> Iterator[None]:
+    """Make every signal to stop act as Ctrl-C does, so that work is saved and no litter is left."""
+    received: list[int] = []
+
+    def stop(number: int, _: Any) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    numbers = [getattr(signal, name) for name in STOP_SIGNALS if hasattr(signal, name)]
+    before = {
+        number: signal.signal(number, stop)
+        for number in (numbers if threading.current_thread() is threading.main_thread() else ())
+        if signal.getsignal(number) not in (signal.SIG_IGN, None)  # as under nohup
+    }
+    try:
+        yield
+    except BaseException as error:
+        # A library that is interrupted while it is imported raises an error of its own.
+        if not received and not isinstance(error, KeyboardInterrupt):
+            raise
+        log.warning("interrupted")
+        ctx.exit(128 + (received[0] if received else signal.SIGINT))
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+class _Program(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        """Run a command. A fault of the system, such as a full disk, gets one line."""
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:
+            line = f"{error.filename}: " * bool(error.filename) + str(error.strerror or error)
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) and not error.filename:
+                folder = tempfile.tempdir or "the temporary folder"
+                line += f": make room for standard output and in {folder}, or set TMPDIR"
+            with suppress(OSError):
+                click.ClickException(line).show()
+            for stream in (sys.stdout, sys.stderr):
+                try:
+                    stream.flush()
+                except OSError:
+                    discard(stream)
+            sys.exit(1)
+
+
 def program(name: str, summary: str, example: str, *commands: click.Command) -> click.Group:
     """The group of `commands`, with --help and --version."""
-    group = click.Group(
+    group = _Program(
         name,
         commands,
         help=summary,
         epilog=f"\b\nExample:\n  {example}",
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    return click.version_option(package_name="npdocnade")(group)
+    return click.version_option(__version__)(group)

@@ -17,7 +17,8 @@ from .corpus_options import corpus_options
 from .options import read_word_list, under
 from .paths import Input
 
-BLOCK_DOCUMENTS, BLOCK_CHARACTERS = 8192, 2**24
+BLOCK_DOCUMENTS = 8192  # enough for fast matrix products
+BLOCK_CHARACTERS = 2**24  # bounds the memory when documents are long
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ FLAGS = [
     click.option(
         "--format",
         type=click.Choice(FORMATS, case_sensitive=False),
-        help="The corpus's format, if its name and content mislead. 'lines' is a document a line.",
+        help="Format of the corpus, if it is not recognized. 'lines' is one document per line.",
     ),
-    click.option("--encoding", metavar="NAME", help="Its encoding, if not UTF-8 or UTF-16."),
-    click.option("--delimiter", metavar="CHAR", help="What separates cells: a character, or tab."),
+    click.option("--encoding", metavar="NAME", help="Text encoding, if it is not UTF-8 or UTF-16."),
+    click.option("--delimiter", metavar="CHAR", help="Separator of cells: a character, or tab."),
     click.option("--quotes/--no-quotes", default=None, help="Whether quotes enclose cells."),
     click.option(
         "--quote-char", metavar="CHAR", default='"', help='The quote around cells, if it is not ".'
@@ -28,11 +28,13 @@ FLAGS = [
         "text_columns",
         metavar="COLUMN",
         multiple=True,
-        help="The text's column, by name or by number from 1. Repeat it to join several.",
+        help="Column of the text, by name or by number from 1. Repeat it to join several.",
     ),
-    click.option("--label-column", metavar="COLUMN", help="The labels' column, or none."),
-    click.option("--id-column", metavar="COLUMN", help="The ids' column, or none."),
-    click.option("--label-separator", metavar="TEXT", help="What separates labels in one cell."),
+    click.option("--label-column", metavar="COLUMN", help="Column of the labels, or none."),
+    click.option("--id-column", metavar="COLUMN", help="Column of the ids, or none."),
+    click.option(
+        "--label-separator", metavar="TEXT", help="Separator of several labels in one cell."
+    ),
     click.option("--keep-blank", is_flag=True, help="Keep blank lines as empty documents."),
     click.option(
         "--tagged/--no-tagged", default=None, help="Whether to strip the tags from word/TAG text."

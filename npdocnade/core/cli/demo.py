@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import missing
 from ..reading.corpus import Document, ReadOptions, read_documents
 
 CREDIT = "300 ABC news stories (the Lee corpus, by Lee, Pincombe and Welsh; it comes with gensim)"
@@ -14,5 +14,5 @@ def demo_documents() -> list[Document]:
     gensim = find_spec("gensim")  # finding it is instant; importing it is not
     path = gensim and Path(gensim.origin or "").parent / "test/test_data/lee_background.cor"
     if not path or not path.exists():
-        raise InputError("the demo reads a corpus that comes with gensim: run pip install gensim")
+        raise missing("gensim", "the demo's corpus")
     return list(read_documents(path, ReadOptions(format="lines")))

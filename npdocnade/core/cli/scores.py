@@ -1,4 +1,4 @@
-"""What `score` does in both commands."""
+"""Perplexities of a corpus and of its documents, counted and printed alike for both models."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

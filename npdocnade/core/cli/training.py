@@ -1,10 +1,13 @@
-"""What `train` does in both commands: checkpoints, Ctrl-C and the save."""
+"""What both programs do around training: checkpoints, Ctrl-C and saving the model."""
 
 import logging
 from collections.abc import Callable
 from dataclasses import fields
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
+
+import click
 
 from ..errors import InputError
 from ..model import TextModel
@@ -15,7 +18,10 @@ log = logging.getLogger(__name__)
 
 
 def open_checkpoints(output: str, resume: bool) -> Checkpoints:
-    """The folder for the unfinished work on `output`, emptied unless it is to be resumed."""
+    """The folder for the unfinished work on `output`.
+
+    Without `resume`, an earlier run's work stays there until this run has some to save.
+    """
     folder = Path(f"{output}.partial")
     if Path(output).exists() and not Path(output).is_file():  # such as /dev/null
         return Checkpoints()
@@ -26,7 +32,8 @@ def open_checkpoints(output: str, resume: bool) -> Checkpoints:
         log.info(f"there is no {folder} to resume from, so starting afresh")
     if not resume and folder.exists():
         log.warning(f"starting afresh; --resume would have carried on from {folder}")
-        checkpoints.clear()
+    checkpoints.supersede(not resume)
+    click.get_current_context().call_on_close(lambda: checkpoints.supersede(False))
     return checkpoints
 
 
@@ -36,21 +43,30 @@ def fit_and_save(estimator: Any, fit: Callable[[], Any], output: str | None) -> 
         fit()
     except KeyboardInterrupt:
         if output and hasattr(estimator, "model_"):
-            estimator.save(output)
-            log.warning(f"kept the best model so far in {output}; add --resume to carry on")
+            place = _unused_name(Path(output))
+            estimator.save(place)
+            kept = f", and left {output} as it was" if place != Path(output) else ""
+            log.warning(f"kept the best model so far in {place}{kept}; add --resume to carry on")
         raise
     if output:
         estimator.save(output)
         log.info(f"wrote {output}")
 
 
+def _unused_name(output: Path) -> Path:
+    """`output`, or else a name beside it, since an unfinished model must replace no other."""
+    marks = chain(["", ".interrupted"], (f".interrupted-{number}" for number in count(2)))
+    names = (output.with_stem(output.stem + mark) for mark in marks)
+    return next(name for name in names if not (name.is_file() and name.stat().st_size))
+
+
 def print_validation(model: TextModel, as_json: bool) -> None:
-    """The result of `train`."""
+    """Print the result of training."""
     print_fields({"validation_perplexity": model.training.get("perplexity")}, as_json)
 
 
 def describe_model(model: TextModel, kind: str) -> dict[str, Any]:
-    """The fields of `info`."""
+    """The fields that describe a model to its user."""
     tokenizer, training = model.encoder.tokenizer, model.training
     return {
         "kind": kind,

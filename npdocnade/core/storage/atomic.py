@@ -13,6 +13,8 @@ from ..errors import InputError
 
 def check_writable(path: str | Path, *inputs: str | Path | None) -> None:
     """Fail now, and not after the work, if `path` cannot be written or is one of `inputs`."""
+    if path == "":
+        raise InputError("the path to write is empty: name a file")
     target = Path(os.path.realpath(path))
     with write_faults(path):
         if target.is_dir() or str(path).endswith(("/", os.sep)):
@@ -59,7 +61,7 @@ def write_faults(path: str | Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            f"{path}: cannot be written ({error.strerror or error}): mend that, or write elsewhere"
+            f"{path}: cannot be written ({error.strerror or error}): fix that, or write elsewhere"
         ) from error
 
 

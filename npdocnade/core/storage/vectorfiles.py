@@ -93,7 +93,7 @@ def read_vectors(path: str | Path) -> np.ndarray:
     with library_faults(str(path), f"a {suffix} vector"):
         vectors = READERS[suffix](path)
     if vectors.ndim != 2 or vectors.size == 0 or vectors.dtype.kind not in "fiu":
-        raise InputError(f"{path}: holds no rows of vectors: write it with the vectorize command")
+        raise InputError(f"{path}: holds no rows of vectors: write the vectors again")
     return vectors.astype(np.float32, copy=False)
 
 
@@ -125,11 +125,16 @@ def _write_parquet(path: str | Path, spool: _Spool) -> None:
 
 
 def _write_word2vec(path: str | Path, spool: _Spool) -> None:
+    uses: dict[str, int] = {}
     with atomic_write(path) as stream:
         stream.write(f"{spool.rows} {spool.width}\n".encode())
         for (ids, *_), vectors in spool:
             for id_, vector in zip(ids, vectors, strict=True):
-                key = re.sub(r"[\s\0-\x08]", "_", id_) or "_"  # a space would end the key
+                key = stem = re.sub(r"[\s\0-\x08]", "_", id_) or "_"  # a space would end the key
+                while key in uses:  # a reader keeps one vector for each key
+                    uses[stem] += 1
+                    key = f"{stem}#{uses[stem]}"
+                uses[key] = 1
                 stream.write(f"{key} {' '.join(map(str, vector))}\n".encode("utf-8", "replace"))
 
 
@@ -150,7 +155,7 @@ def _read_csv(path: str | Path) -> np.ndarray:
         for row in filter(None, reader):
             place = f"{path}, line {reader.line_num}"
             if len(row) != len(header):
-                raise InputError(f"{place}: {len(row)} fields, not {len(header)}: mend the line")
+                raise InputError(f"{place}: {len(row)} fields, not {len(header)}: fix the line")
             vectors.append(as_vector(row[start:], place))
     return np.array(vectors)
 

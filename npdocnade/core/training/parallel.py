@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
+from joblib.parallel import get_active_backend
 from threadpoolctl import threadpool_limits
 
 from ..errors import InputError, require
@@ -18,7 +19,8 @@ log = logging.getLogger(__name__)
 Job = Callable[[Any, Any], Any]  # (what all jobs share, one item) -> a result
 Mapper = Callable[[Job, Iterable[Any]], Iterator[Any]]
 
-CONNECT_SECONDS, WORKER_SECONDS = 5, 30
+CONNECT_SECONDS = 5  # a running scheduler answers at once
+WORKER_SECONDS = 30  # its workers may still be starting
 
 
 class Execution(NamedTuple):
@@ -29,7 +31,7 @@ class Execution(NamedTuple):
     checkpoints: Checkpoints = Checkpoints()
 
     def checked(self) -> "Execution":
-        """Fail now, and not after a parent is trained, if the workers are not to be had."""
+        """Fail now, and not after training, if the workers cannot be reached."""
         check({"n_jobs": self.n_jobs}, SHARED_RULES)
         if self.scheduler:
             _connect(self.scheduler).close()
@@ -43,7 +45,8 @@ def workers(shared: Any, execution: Execution) -> Iterator[Mapper]:
     Each worker runs one BLAS thread, so cores are not oversubscribed.
     """
     n_jobs, scheduler, _ = execution
-    if not scheduler and effective_n_jobs(n_jobs or 1) == 1:
+    # As in scikit-learn, None leaves the number of jobs to joblib's `parallel_config`.
+    if not scheduler and effective_n_jobs(n_jobs) == 1:
         yield lambda job, items: (job(shared, item) for item in items)
         return
     with ExitStack() as stack:
@@ -53,9 +56,12 @@ def workers(shared: Any, execution: Execution) -> Iterator[Mapper]:
         else:
             # joblib writes the large arrays of `shared` once, and each worker maps that file.
             runner, handle = _run, shared
-        pool = Parallel(-1 if scheduler else n_jobs, return_as="generator", batch_size=1)
+        streams = get_active_backend()[0].supports_return_generator
+        pool = Parallel(
+            -1 if scheduler else n_jobs, return_as="generator" if streams else "list", batch_size=1
+        )
         stack.enter_context(pool)
-        yield lambda job, items: pool(delayed(runner)(job, handle, item) for item in items)
+        yield lambda job, items: iter(pool(delayed(runner)(job, handle, item) for item in items))
 
 
 def _run(job: Job, shared: Any, item: Any) -> Any:
@@ -71,13 +77,13 @@ def _run_on_cluster(job: Job, name: str, item: Any) -> Any:
 
 
 def _connect(address: str) -> Any:
-    distributed = require("distributed", "--scheduler", "dask")
+    distributed = require("distributed", "`scheduler`", "dask")
     try:
         return distributed.Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(
             f"no Dask scheduler answers at {address}: start one with `dask scheduler`, "
-            "or check --scheduler"
+            "or check `scheduler`"
         ) from error
 
 
@@ -93,7 +99,7 @@ def _cluster(address: str, shared: Any) -> Iterator[str]:
         # Scattered data dies with the worker that holds it. The scheduler keeps a plugin, and
         # hands it once to every worker, also to one that joins later.
         name = f"npdocnade-{uuid.uuid4()}"
-        carrier = type("Carrier", (require("distributed", "--scheduler").WorkerPlugin,), {})()
+        carrier = type("Carrier", (require("distributed", "`scheduler`").WorkerPlugin,), {})()
         carrier.shared = shared
         client.register_plugin(carrier, name=name)
         log.info(f"running on {len(client.nthreads())} workers of {address}")

@@ -20,7 +20,8 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 WEIGHT_SETS = ("params", "memory", "averaged", "best")
-MIN_DOCUMENTS_TO_HOLD_OUT, MAX_HELD_OUT = 10, 1000
+MIN_DOCUMENTS_TO_HOLD_OUT = 10  # a smaller corpus can spare none
+MAX_HELD_OUT = 1000  # more would only slow each epoch down
 WORK_PER_CHECKPOINT = 20  # times the last checkpoint's duration, so saving costs 5% at most
 
 
@@ -46,7 +47,7 @@ def hold_out(order: np.ndarray, fraction: float) -> tuple[np.ndarray, np.ndarray
 def require_validation(held_out: Ragged) -> None:
     """Refuse a validation corpus that has nothing to score."""
     if not len(held_out.words):
-        raise InputError("no document of --validation has a word of the vocabulary")
+        raise InputError("no validation document has a word of the vocabulary")
 
 
 def despite_interrupt(finish: Callable[[], T], record: dict[str, Any]) -> T:
@@ -83,7 +84,7 @@ def run_training(
     if len(state.history) > schedule.max_iter:
         raise InputError(
             f"the run to resume has done {len(state.history)} epochs: "
-            "raise --epochs, or drop --resume"
+            "raise `max_iter`, or start afresh"
         )
     progress = Progress(schedule.max_iter, len(state.history))
     bound = "at most " if task.validate and schedule.n_iter_no_change else ""

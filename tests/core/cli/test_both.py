@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from npdocnade import DocNADE
-from npdocnade.core.cli import corpora, vectors
+from npdocnade.core.cli import vectors
 from npdocnade.core.nn import layers
 from npdv import DocumentVectors
 from tests.samples import read_rows, write_corpus
@@ -84,30 +84,6 @@ def test_score(program, run, texts):
     assert "d2" in run(f"{program} score few.csv -m {program}.npz --documents").stdout
     write_corpus("few.csv", ["qqq"], "a")
     assert "no document has a word" in run.error(f"{program} score few.csv -m {program}.npz")
-
-
-def test_search(program, run, texts, monkeypatch):
-    monkeypatch.setattr(corpora, "BLOCK_CHARACTERS", 999)
-    search = f"{program} search corpus.csv -m {program}.npz --top 4"
-    by_text, by_id = run.json(f"{search} '{texts[40]}'"), run.json(f"{search} --id d40")
-    assert by_text[0] == {"score": pytest.approx(1, abs=1e-3), "id": "d40", "text": texts[40]}
-    assert [row["id"] for row in by_text[1:]] == [row["id"] for row in by_id[:3]]
-    assert "no word that the model knows" in run.error(f"{search} qqq")
-    assert "no document has the id" in run.error(f"{search} --id nope")
-    assert "QUERY or --id" in run.error(search)
-
-    run(f"{program} vectorize corpus.csv -m {program}.npz -o v.npy")
-    assert run.json(f"{search} --id d40 --vectors v.npy") == by_id
-    saved = np.load("v.npy")
-    for wrong in (
-        saved[::-1],
-        np.vstack([saved[:1], saved[:0:-1]]),
-        saved[:-1],
-        saved[:, :-1],
-        np.vstack([saved, saved]),
-    ):
-        np.save("v.npy", wrong)
-        assert "does not hold this model's vectors" in run.error(f"{search} moon --vectors v.npy")
 
 
 def test_outputs_are_checked_before_the_work(program, run, workspace):

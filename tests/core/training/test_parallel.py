@@ -9,9 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from joblib import parallel_config
 from numpy.testing import assert_allclose, assert_array_equal
 from threadpoolctl import threadpool_info
 
+from npdocnade.core.text import encoder
 from npdocnade.core.training import parallel
 from npdocnade.core.training.parallel import Execution, workers
 from npdv import model as npdv_model
@@ -24,6 +26,7 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 def many_jobs(monkeypatch, workspace):
     """Three groups of documents, each a job of its own."""
     monkeypatch.setattr(npdv_model, "JOB_TOKENS", 1)
+    monkeypatch.setattr(encoder, "TOKENS_IN_MEMORY", 100)  # as in a large corpus, they go to disk
     write_corpus("corpus.csv", *themed(3 * npdv_model.LANES))
 
 
@@ -69,6 +72,18 @@ def test_local_jobs_give_the_same_on_one_thread_each(run):
     assert all(
         pid != os.getpid() and {p["num_threads"] for p in pools} == {1} for pid, pools in seen
     )
+
+
+def test_no_n_jobs_leaves_the_choice_to_parallel_config():
+    def processes(n_jobs):
+        with workers(None, Execution(n_jobs)) as run_all:
+            return set(run_all(lambda *_: os.getpid(), range(2)))
+
+    assert processes(None) == {os.getpid()}
+    with parallel_config(n_jobs=2):
+        assert os.getpid() not in processes(None) and processes(1) == {os.getpid()}
+    with parallel_config("multiprocessing", n_jobs=2), workers(2, Execution()) as run_all:
+        assert list(run_all(pow, range(3))) == [1, 2, 4]  # this backend cannot stream results
 
 
 def test_a_cluster_gives_the_same_even_when_a_worker_is_killed(run, cluster, tmp_path, monkeypatch):

@@ -1,0 +1,20 @@
+"""The first thing that a command runs. It imports nothing slow, so that it is ready for Ctrl-C."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+
+
+def start(program: str) -> None:
+    """Import the commands of the package `program`, and run the one on the command line."""
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        # There is nothing to save yet, and an exception inside an import prints a traceback.
+        signal.signal(signal.SIGINT, lambda number, _: os._exit(128 + number))
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # The next file to be opened takes a closed stream's descriptor. It must not be an output.
+        if getattr(sys, name) is None:
+            stream = open(os.devnull, mode)  # noqa: SIM115
+            os.set_inheritable(stream.fileno(), True)
+            setattr(sys, name, stream)
+    import_module(f"{program}.cli").main(prog_name=program)

@@ -92,7 +92,7 @@ def compare(
     first = next(documents)
     chosen = find_column(first, by, corpus)
     tally = Tally(model.topics.numbers, model.topics.names, chosen.name, **reading)
-    fate = "they count as Other"
+    fate = "counted as Other"
     for block, encoded in corpora.blocks(corpus, model.encoder, fate, chain([first], documents)):
         tally.add(model.assign(encoded).counted, [chosen.of(document) for document in block])
     comparison = tally.result()

@@ -158,6 +158,8 @@ class Tally:
         build = {"number": self._means, "date": self._periods}.get(str(kind), self._categories)
         parts = build()
         notes = self._notes(parts.get("groups", {}))
+        if self.period and self.period != parts["period"]:
+            notes.append(f"Compared by year, not by {self.period}, since {name} holds only years.")
         return Comparison(self.column, missing=missing, notes=notes, **parts)
 
     def _read(self, last: bool) -> None:
@@ -225,9 +227,8 @@ class Tally:
         return self._shares(counts, groups, order, _verdicts(scores, clear, "higher", "lower"))
 
     def _periods(self) -> dict[str, Any]:
-        period = self.period or choose_period(self.groups)
-        if period != "year" and all((day.month, day.day) == (1, 1) for day in self.groups):
-            raise InputError(f"{self.column.name} holds only years: leave out `period`")
+        only_years = all((day.month, day.day) == (1, 1) for day in self.groups)
+        period = "year" if only_years else self.period or choose_period(self.groups)
         days = defaultdict(list)
         for day in sorted(self.groups):
             days[PERIODS[period](day)].append(day)

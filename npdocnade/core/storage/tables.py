@@ -143,39 +143,54 @@ def _write_parquet(path: str | Path, header: Sequence[str], batches: _Batches) -
     import pyarrow
     from pyarrow import parquet
 
-    types = [pyarrow.null()] * len(header)  # None for a column that no one type fits
+    types = [_ArrowType() for _ in header]
     for columns in batches:
-        types = list(map(_wider_type, types, columns))
-    mixed = [name for name, kind in zip(header, types, strict=True) if kind is None]
-    schema = pyarrow.schema(
-        (name, pyarrow.string() if kind is None or kind == pyarrow.null() else kind)
-        for name, kind in zip(header, types, strict=True)
-    )
+        for kind, cells in zip(types, columns, strict=True):
+            kind.widen(cells)
+    mixed = [at for at, kind in enumerate(types) if kind.is_mixed]
+    schema = pyarrow.schema(zip(header, (kind.result() for kind in types), strict=True))
     with atomic_write(path) as stream, parquet.ParquetWriter(stream, schema) as writer:
         for columns in batches:
-            for at in map(header.index, mixed):
+            for at in mixed:
                 columns[at] = [cell if cell is None else _text(cell) for cell in columns[at]]
             writer.write_table(pyarrow.table(columns, schema=schema))
     if mixed:
-        log.warning(
-            f"{path}: no one type fits all the cells of {', '.join(mixed)}: wrote them as text"
-        )
+        names = ", ".join(repr(header[at]) for at in mixed)
+        log.warning(f"{path}: wrote {names} as text, since no one type fits all the cells")
 
 
-def _wider_type(so_far: Any, cells: Sequence[Any]) -> Any:
-    """The Arrow type that holds `cells` as well as those before, or None."""
-    import pyarrow
+class _ArrowType:
+    """The narrowest type that holds a column's cells as they are."""
 
-    kinds = set(map(type, cells)) - {type(None)}
-    # Arrow would mix other kinds too, and lose the time of day or turn true into 1.0.
-    if so_far is None or (len(kinds) > 1 and kinds != {int, float}):
-        return None
-    try:
-        schemas = [pyarrow.schema([("", kind)]) for kind in (so_far, pyarrow.array(cells).type)]
-        wider = pyarrow.unify_schemas(schemas, promote_options="permissive").types[0]
-    except (pyarrow.ArrowException, OverflowError, TypeError):
-        return None
-    return None if "struct<>" in str(wider) else wider  # Parquet has no empty objects
+    def __init__(self) -> None:
+        self.arrow: Any = None
+        self.kinds: set[type] = set()
+        self.is_mixed = self.has_long_integer = False
+
+    def widen(self, cells: Sequence[Any]) -> None:
+        import pyarrow
+
+        kinds = set(map(type, cells)) - {type(None)}
+        self.kinds |= kinds
+        if int in kinds:
+            self.has_long_integer |= any(type(cell) is int and abs(cell) > 2**53 for cell in cells)
+        # Arrow would mix other kinds too, and lose the time of day or turn true into 1.0.
+        if len(self.kinds) > 1 and (self.kinds != {int, float} or self.has_long_integer):
+            self.is_mixed = True
+        if kinds and not self.is_mixed:
+            try:
+                found = pyarrow.array(cells).type
+                both = [
+                    pyarrow.schema([("", kind)])
+                    for kind in (found if self.arrow is None else self.arrow, found)
+                ]
+                self.arrow = pyarrow.unify_schemas(both, promote_options="permissive").types[0]
+                self.is_mixed = "struct<>" in str(self.arrow)  # Parquet has no empty objects
+            except (pyarrow.ArrowException, OverflowError, TypeError):
+                self.is_mixed = True
+
+    def result(self) -> Any:
+        return "string" if self.is_mixed or self.arrow is None else self.arrow
 
 
 def _write_excel(path: str | Path, header: Sequence[str], batches: _Batches) -> None:

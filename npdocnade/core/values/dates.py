@@ -34,7 +34,7 @@ _IN_FIGURES = re.compile(
 )
 _NUMERIC = re.compile(r"\d{1,4}(([-/]|\. ?)\d{1,4}){1,2}\.?")
 _SHORT_YEAR = re.compile(r"(\d\d)[-/.]\d\d[-/.](\d\d)")
-_IN_WORDS = re.compile(r"(?=.*[^\W\d])(.*(?<!\d)[12]\d{3}(?!\d).*|\D*\d\d?\D+\d\d)")
+_IN_WORDS = re.compile(r"(?=.*(?:[^\W\d]{3}|月))(.*(?<!\d)[12]\d{3}(?!\d).*|\D*\d\d?\D+\d\d)")
 _UNIX_TIME = re.compile(r"(\d{9,10})(\d{3})?(\.\d+)?")  # in seconds or milliseconds
 _FORMATS = {
     "dmy": ("%d %m %Y", "%d %m %y"),

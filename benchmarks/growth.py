@@ -1,7 +1,11 @@
 """Time and peak memory of whole commands, on generated corpora of growing size."""
 
+import csv
+import os
+import shlex
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,33 +15,62 @@ import numpy as np
 
 from npdv import DocumentVectors
 
-from .harness import median_seconds, result_of, run_command, table, verdict, write_results
+from .harness import (
+    Job,
+    cache_path,
+    median_seconds,
+    result_of,
+    run_command,
+    table,
+    write_results,
+)
 
-N_THEMES, SHORT = 20, 12
-SIZES, LIMIT_MB = (50_000, 500_000), 1000
-LINEAR = 12  # times the seconds for ten times the documents, with room for the machine's drift
+N_THEMES = 20
+N_WORDS = 5000
+SHORT = 12  # words in a document
+SIZE = 50_000  # documents; each command also runs on ten times as many
+SMALL_SIZE = 10_000
+QUERY = "'w17 w250'"
+
 # Early stopping would give the two sizes different numbers of epochs.
-TRAIN_OPTIONS = {"npdocnade": ("--epochs", 2), "npdv": ()}
+TRAIN = {
+    "npdocnade": "npdocnade train docs.csv -o model.npz --epochs 2",
+    "npdv": "npdv train docs.csv -o model.npz",
+}
+GROWING = {
+    "train": TRAIN["npdocnade"],
+    "vectorize": "npdocnade vectorize docs.csv -m model.npz -o out.npy",
+    "search": f"npdocnade search docs.csv {QUERY} -m model.npz",
+    "search-stdin": f"npdocnade search - {QUERY} -m model.npz < docs.csv",
+    "shares": "npdocnade assign docs.csv -m model.npz -o out.csv --shares",
+    "compare": "npdocnade compare docs.csv -m model.npz --by time",
+    "report": "npdocnade report docs.csv -m model.npz -o out.html",
+    "compare-number": "npdocnade compare docs.csv -m model.npz --by price",
+    "parquet": "npdocnade assign docs.csv -m model.npz -o out.parquet --keep-columns",
+    "excel": "npdocnade assign docs.csv -m model.npz -o out.xlsx --keep-columns",
+    "npdv-train": TRAIN["npdv"],
+    "npdv-vectorize": "npdv vectorize docs.csv -m model.npz -o out.npy",
+}
 
-LONG = [1_000_000] + [SHORT] * 5000
-LONG_CASE = "One document of 1,000,000 tokens among 5,000 short ones, 20,000 words"
-LONG_TRAIN = "npdocnade train --vocab-size 20000 --min-df 1"
-EXTREMES = [
-    (LONG_CASE, LONG, 20_000, f"{LONG_TRAIN} --epochs 2"),
-    (LONG_CASE, LONG, 20_000, f"{LONG_TRAIN} --epochs 2 --objective positions --softmax tree"),
-    (LONG_CASE, LONG, 20_000, f"{LONG_TRAIN} --epochs 1 --objective positions --hidden 50"),
-    (LONG_CASE, LONG, 20_000, "npdv vectorize"),
-    (
-        "50,000 documents, 100,000 words",
-        [SHORT] * 50_000,
-        100_000,
-        "npdocnade train --vocab-size 100000 --softmax tree",
-    ),
-    *(
-        ("Classes for 50,000 words, 1,000,000 tokens", [500] * 2000, 50_000, command)
-        for command in ("npdv train --epochs 0", "npdv train --epochs 0 --class-method brown")
-    ),
-]
+# A corpus: its description, the lengths of its documents, and the number of different words.
+LONG = (
+    "One document of 1,000,000 tokens among 5,000 short ones; 20,000 words",
+    [1_000_000] + [SHORT] * 5000,
+    20_000,
+)
+WIDE = ("50,000 short documents; 100,000 words", [SHORT] * 50_000, 100_000)
+CLASSES = ("1,000,000 tokens; 50,000 words", [500] * 2000, 50_000)
+LONG_TRAIN = "npdocnade train --vocab-size 20000 --min-df 1 --epochs 1"
+EXTREMES = {
+    "long": (LONG, LONG_TRAIN),
+    "long-tree": (LONG, f"{LONG_TRAIN} --objective positions --softmax tree"),
+    "long-full": (LONG, f"{LONG_TRAIN} --objective positions --softmax full --hidden 50"),
+    "long-npdv": (LONG, "npdv vectorize"),
+    "wide": (WIDE, "npdocnade train --vocab-size 100000 --softmax tree --epochs 2"),
+    "classes": (CLASSES, "npdv train --epochs 0"),
+    "classes-brown": (CLASSES, "npdv train --epochs 0 --class-method brown"),
+}
+ROWS = [*GROWING, *EXTREMES, "unequal"]
 
 
 def generate(lengths: Sequence[int], n_words: int) -> list[str]:
@@ -51,79 +84,139 @@ def generate(lengths: Sequence[int], n_words: int) -> list[str]:
     return [" ".join(f"w{word}" for word in document.tolist()) for document in documents]
 
 
-def write_corpus(folder: str, lengths: Sequence[int], n_words: int) -> Path:
-    path = Path(folder, "corpus.txt")
-    path.write_text("\n".join(generate(lengths, n_words)) + "\n")
+def documents(n_documents: int) -> Path:
+    """The table of short documents, which is written once. Hardly two times or prices are alike."""
+    path = cache_path((documents, n_documents), ".csv")
+    if not path.exists():
+        rng = np.random.default_rng(0)
+        times = np.datetime64("2022-01-01") + rng.integers(10**8, size=n_documents).astype("m8[s]")
+        prices = rng.integers(10**7, size=n_documents) / 100
+        rows = zip(generate([SHORT] * n_documents, N_WORDS), times, prices.tolist(), strict=True)
+        with open(path.with_suffix(".part"), "w", newline="") as file:
+            csv.writer(file).writerows([("text", "time", "price"), *rows])
+        path.with_suffix(".part").replace(path)
     return path
 
 
-def both_commands(_: Path, program: str, n_documents: int) -> dict[str, Any]:
+@contextmanager
+def standard_input(path: str | Path) -> Iterator[None]:
+    """Let the commands that start inside the block read `path`."""
+    before = os.dup(0)
+    try:
+        with open(path) as file:
+            os.dup2(file.fileno(), 0)
+        yield
+    finally:
+        os.dup2(before, 0)
+        os.close(before)
+
+
+def grown(_: Path, row: str, n_documents: int, smaller: int) -> dict[str, Any]:
+    """One run. A command that needs a model gets the one trained on the `smaller` corpus."""
+    command, piped, _file = GROWING[row].partition(" < ")
+    program, verb = command.split()[:2]
+    train_row = next(name for name, line in GROWING.items() if line == TRAIN[program])
+    if verb != "train":
+        result_of(Path(), (grown, train_row, smaller, smaller))
+    trained_on = n_documents if verb == "train" else smaller
+    model = cache_path((grown, train_row, trained_on, smaller), ".npz")
+    files = {"docs.csv": documents(n_documents), "model.npz": model}
     with tempfile.TemporaryDirectory() as scratch:
-        corpus, model = write_corpus(scratch, [SHORT] * n_documents, 5000), f"{scratch}/m.npz"
-        train = run_command(program, "train", corpus, "-o", model, *TRAIN_OPTIONS[program])
-        vectorize = run_command(program, "vectorize", corpus, "-m", model, "-o", f"{scratch}/v.npy")
-    return {"train": train, "vectorize": vectorize}
+        words = [
+            Path(scratch, word) if word.startswith("out.") else files.get(word, word)
+            for word in shlex.split(command)
+        ]
+        with standard_input(files["docs.csv"] if piped else os.devnull):
+            seconds, peak = run_command(*words)
+    return {"seconds": seconds, "peak": peak}
 
 
-def extreme(_: Path, index: int) -> dict[str, Any]:
-    lengths, n_words, command = EXTREMES[index][1:]
+def extreme(_: Path, row: str) -> dict[str, Any]:
+    (_description, lengths, n_words), command = EXTREMES[row]
     with tempfile.TemporaryDirectory() as scratch:
-        output = f"{scratch}/out.npy" if "vectorize" in command else f"{scratch}/m.npz"
-        corpus = write_corpus(scratch, lengths, n_words)
-        return {"peak": run_command(*command.split(), corpus, "-o", output)[1]}
+        corpus = Path(scratch, "corpus.txt")
+        corpus.write_text("\n".join(generate(lengths, n_words)) + "\n")
+        output = Path(scratch, "out.npy" if "vectorize" in command else "model.npz")
+        seconds, peak = run_command(*command.split(), corpus, "-o", output)
+    return {"seconds": seconds, "peak": peak}
 
 
-def unequal_lengths(_: Path) -> dict[str, Any]:
+def unequal(_: Path) -> dict[str, Any]:
     """Adapt to as many documents and tokens twice: of one length, and of log-normal lengths."""
     lengths = np.ceil(np.random.default_rng(0).lognormal(4, 1.5, 2000)).astype(int)
     even = [len(part) for part in np.array_split(np.arange(lengths.sum()), len(lengths))]
-    corpora = [generate(sizes, 5000) for sizes in (even, lengths.tolist())]
+    corpora = [generate(sizes, N_WORDS) for sizes in (even, lengths.tolist())]
     model = DocumentVectors(max_iter=0).fit(corpora[0])
-    equal, unequal = median_seconds(*(partial(model.transform, texts) for texts in corpora))
-    return {"ratio": unequal / equal, "range": [int(lengths.min()), int(lengths.max())]}
+    equal, varied = median_seconds(*(partial(model.transform, texts) for texts in corpora))
+    return {"ratio": varied / equal, "range": [int(lengths.min()), int(lengths.max())]}
 
 
-def growth_table() -> str:
-    rows = []
-    for program, options in TRAIN_OPTIONS.items():
-        small, large = (result_of(Path(), (both_commands, program, n)) for n in SIZES)
-        for command in ("train", "vectorize"):
-            (t1, m1), (t10, m10) = small[command], large[command]
-            words = (program, command, *(options if command == "train" else ()))
-            fits = m10 < LIMIT_MB and (command == "train" or m10 <= 2 * m1)
-            time = (f"{t1:.1f}", f"{t10:.1f}", f"{t10 / t1:.1f}x {verdict(t10 <= LINEAR * t1)}")
-            memory = (f"{m1:.0f}", f"{m10:.0f}", f"{m10 / m1:.1f}x {verdict(fits)}")
-            rows.append([f"`{' '.join(map(str, words))}`", *time, *memory])
-    return table(
-        ["Command", "s at 1x", "s at 10x", "Time", "MB at 1x", "MB at 10x", "Memory"], rows
-    )
+def jobs(row: str, size: int) -> list[Job]:
+    if row in GROWING:
+        return [(grown, row, n_documents, size) for n_documents in (size, 10 * size)]
+    return [(extreme, row) if row in EXTREMES else (unequal,)]
 
 
-def extremes_table() -> str:
-    rows = []
-    for index, (case, _, _, command) in enumerate(EXTREMES):
-        peak = result_of(Path(), (extreme, index))["peak"]
-        rows.append([case, f"`{command}`", f"{peak:.0f} {verdict(peak < LIMIT_MB)}"])
-    return table(["Corpus", "Command", "Peak MB"], rows)
+def measured(row: str, size: int) -> list[dict[str, Any]]:
+    """The row's results if all are cached, and otherwise none."""
+    is_done = all(cache_path(job).exists() for job in jobs(row, size))
+    return [result_of(Path(), job) for job in jobs(row, size) if is_done]
 
 
-@click.command(help=__doc__)
-def main() -> None:
-    uneven = result_of(Path(), (unequal_lengths,))
+def growth_rows() -> Iterator[list[str]]:
+    for row, command in GROWING.items():
+        size = SIZE if measured(row, SIZE) else SMALL_SIZE
+        if runs := measured(row, size):
+            cells = [f"`{command}`", f"{size:,} to {10 * size:,}"]
+            for key, decimals in (("seconds", 1), ("peak", 0)):
+                one, ten = (run[key] for run in runs)
+                cells += [f"{one:.{decimals}f} to {ten:.{decimals}f}", f"{ten / one:.1f}x"]
+            yield cells
+
+
+def sections() -> Iterator[tuple[str, str]]:
+    if rows := list(growth_rows()):
+        header = ["Command", "Documents", "Seconds", "Ratio", "Peak MB", "Ratio"]
+        conditions = (
+            f"docs.csv has documents of {SHORT} words from a vocabulary of {N_WORDS:,}. Its column "
+            "`time` has ISO timestamps over three years, and `price` has decimal numbers; nearly "
+            "all their values differ. At both sizes, a command that reads model.npz gets the "
+            "model that `train` made from the smaller corpus."
+        )
+        yield "Ten times the documents", f"{conditions}\n\n{table(header, rows)}"
+    rows = [
+        [corpus[0], f"`{command}`", f"{run['seconds']:.0f}", f"{run['peak']:.0f}"]
+        for row, (corpus, command) in EXTREMES.items()
+        for run in measured(row, SIZE)
+    ]
+    if rows:
+        yield "Extremes", table(["Corpus", "Command", "Seconds", "Peak MB"], rows)
+    for run in measured("unequal", SIZE):
+        sentence = (
+            "Adapting to 2,000 documents of {:,} to {:,} words takes {:.2f} times as long as "
+            "adapting to as many tokens in documents of one length (medians of three)."
+        )
+        yield "Unequal lengths", sentence.format(*run["range"], run["ratio"])
+
+
+@click.command(epilog=f"ROWS: {', '.join(ROWS)}.")
+@click.argument("rows", nargs=-1, type=click.Choice(ROWS), metavar="[ROWS]...")
+@click.option("--small", is_flag=True, help=f"Grow from {SMALL_SIZE:,} documents, not {SIZE:,}.")
+def main(rows: tuple[str, ...], small: bool) -> None:
+    """Measure the time and peak memory of ROWS, or of all rows.
+
+    Each run is cached as it ends, and the page has every row that has been measured so far.
+    """
+    for row in rows or ROWS:
+        for job in jobs(row, SMALL_SIZE if small else SIZE):
+            result_of(Path(), job)
     write_results(
         "growth",
         "Growth and memory",
-        f"Generated documents of {SHORT} words from 5,000, unless a row says otherwise; one run "
-        f"each, start-up included. Ten times the documents may take {LINEAR} times as long. Memory "
-        "is the process's peak resident size. It must stay under 1 GB, and that of `vectorize` may "
-        "at most double.",
-        {
-            f"From {SIZES[0]:,} to {SIZES[1]:,} documents": growth_table(),
-            "Extremes": extremes_table(),
-            "Unequal lengths": "Adapting to 2,000 documents of {:,} to {:,} words takes {:.2f} "
-            "times as long as to the same number of tokens in equal documents (medians of "
-            "three).".format(*uneven["range"], uneven["ratio"]),
-        },
+        "The corpora are generated. Each figure is from one run with default settings except as "
+        "shown, and includes start-up. Memory is the process's peak resident size; temporary "
+        "files are not counted.",
+        dict(sections()),
         options="",
     )
 

@@ -113,7 +113,7 @@ def _read_words(text: str) -> date | None:
 def _parser() -> Any:
     """The parser of dateutil, taught the names of the months in other languages by Babel."""
     from babel.dates import get_month_names
-    from dateutil import parser  # type: ignore[import-untyped]
+    from dateutil import parser
 
     tables = [
         get_month_names(width, context, language)

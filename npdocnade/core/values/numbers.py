@@ -9,7 +9,10 @@ LOCALES = {"point": "en", "comma": "de"}  # a locale that writes each decimal ma
 LARGEST = 1e100  # sums of squares must not overflow
 
 PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
-_GROUPED = re.compile(r"[-+]?(\d+(,\d{3})*(\.\d+)?|\d+(\.\d{3})*(,\d+)?)")
+_SHAPES = {
+    "point": re.compile(r"[-+]?\d+(,\d{3})*(\.\d+)?"),
+    "comma": re.compile(r"[-+]?\d+(\.\d{3})*(,\d+)?"),
+}
 _ONE_POINT_IN_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 # A currency or percent sign at either end, and spaces or apostrophes between thousands.
 _DECORATION = re.compile(r"(^|(?<=^-))[$€£¥₹]\s*|\s*[$€£¥₹%]$|(?<=\d)[\s'’](?=\d{3}(?!\d))")
@@ -23,9 +26,10 @@ def number_readings(text: str) -> dict[str, float]:
         readings["point"] = float(text)
         if "." not in text or _ONE_POINT_IN_THOUSANDS.fullmatch(text):
             readings["comma"] = float(text.replace(".", ""))
-    elif _GROUPED.fullmatch(text):
+    elif marks := [mark for mark, shape in _SHAPES.items() if shape.fullmatch(text)]:
         babel = require("babel.numbers", f"reading a number such as {text[:20]!r}", "formats")
-        for mark, locale in LOCALES.items():
+        for mark in marks:
             with suppress(ValueError, ArithmeticError):
-                readings[mark] = float(babel.parse_decimal(text.lstrip("+"), locale, strict=True))
+                number = babel.parse_decimal(text.lstrip("+"), LOCALES[mark], strict=True)
+                readings[mark] = float(number)
     return {mark: value for mark, value in readings.items() if abs(value) < LARGEST}

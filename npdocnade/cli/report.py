@@ -2,6 +2,7 @@
 
 import logging
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,20 +11,69 @@ import npdocnade
 from ..core.cli import options
 from ..core.cli.app import Command
 from ..core.cli.corpora import Corpora, reads_corpora
+from ..core.cli.report import read_rows, report_options
+from ..core.reading.tables.originals import find_column
+from ..core.values.column import KINDS
+from ..core.values.dates import ORDERS, PERIODS
+from ..core.values.numbers import LOCALES
 
 log = logging.getLogger(__name__)
 
 
-@click.command(cls=Command, example="npdocnade report reviews.csv -m model.npz -o report.html")
-@options.corpus()
-@options.model()
-@options.output("page", "The page to write (.html).")
+@click.command(
+    cls=Command,
+    example="npdocnade report reviews.csv -m model.npz -o report.html --by stars --by date",
+)
+@report_options
 @options.seed
+@options.under(
+    "Comparisons",
+    click.option(
+        "--by",
+        metavar="COLUMN",
+        multiple=True,
+        help="Compare the topics by this column, as `compare` does. It can be repeated.",
+    ),
+    click.option(
+        "--as",
+        "kind",
+        metavar=f"[COLUMN=]{'|'.join(KINDS)}",
+        multiple=True,
+        help="What a --by column holds, if its values do not show it. It can be repeated.",
+    ),
+    click.option(
+        "--period", type=click.Choice(list(PERIODS)), help="The period to group dates by."
+    ),
+    click.option(
+        "--date-order", type=click.Choice(ORDERS), help="The order of day, month and year in dates."
+    ),
+    click.option(
+        "--decimal", type=click.Choice(list(LOCALES)), help="The decimal mark in numbers."
+    ),
+)
 @reads_corpora
-def report(corpus: str, model_path: str, output: str, seed: int, corpora: Corpora) -> None:
-    """Write one HTML page, which opens offline: topics, a map of the documents, and more."""
+def report(
+    corpus: str,
+    model_path: str,
+    output: str,
+    title: str | None,
+    seed: int,
+    by: tuple[str, ...],
+    kind: tuple[str, ...],
+    corpora: Corpora,
+    **given: Any,
+) -> None:
+    """Write one offline HTML page: the topics, their comparisons, and the documents to search."""
     from ..report.report import write_report
 
     model = npdocnade.DocNADE.load(model_path).model_
-    write_report(output, model, *corpora.whole(corpus, model.encoder), Path(corpus).name, seed)
+    documents, encoded = read_rows(corpora, corpus, model.encoder)
+    columns = [find_column(documents[0], name, corpus) for name in by]
+    values = {column.name: [column.of(document) for document in documents] for column in columns}
+    kinds = {}
+    for name, _, held in sorted(entry.rpartition("=") for entry in kind):  # those for all first
+        names = [find_column(documents[0], name, corpus, "`kind`").name] if name else values
+        kinds |= dict.fromkeys(names, held)
+    title = title or Path(corpus).name
+    write_report(output, model, documents, encoded, title, seed, values, kind=kinds, **given)
     log.info(f"wrote {output}")

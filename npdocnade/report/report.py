@@ -1,23 +1,26 @@
-"""The report of a topic model: the numbers that report.html shows."""
+"""The report of a topic model: what report.html shows, and the documents behind it."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..core.nn.layers import unit_rows
+from ..core.errors import InputError
 from ..core.reading.corpus import Document
 from ..core.report import page
-from ..core.text.encoder import Encoded
+from ..core.report.collection import Collection, Facet, Group, colour
+from ..core.text.encoder import Encoded, require_words
 from ..model import BLOCK_DOCUMENTS, TopicModel
-from ..topics.clusters import HEADLINE_WORDS
-from ..topics.export import list_topics
+from ..topics.assign import Assignment
+from ..topics.compare import CAVEAT
+from ..topics.topics import OTHER
+from .charts import MOST_TOPICS
+from .comparisons import Reading, column_sections, label_section
 
-# These bound the page's size. Topic 0 is the largest, so the smallest are the ones left out.
-LISTED_TOPICS, TABLE_TOPICS, NAMED_TOPICS = 1000, 100, 50
-TYPICAL_EACH, TYPICAL_IN_ALL = 3, 1000
+SHOWN_WORDS = 10
+SHOWN_SHARES = 5  # topics of one document
+LEAST_SHARE = 5  # percent; smaller shares are mostly chance
 CURVE_POINTS = 200
 
 
@@ -28,73 +31,110 @@ def write_report(
     encoded: Encoded,
     title: str,
     seed: int,
+    by: Mapping[str, Any] | None = None,
+    max_size: float = page.MAX_SIZE,
+    kind: str | Mapping[str, str] | None = None,
+    period: str | None = None,
+    date_order: str | None = None,
+    decimal: str | None = None,
 ) -> None:
-    """Write one HTML page about `documents`, whose word ids are `encoded`.
+    """Write one HTML page of at most `max_size` MB about `documents`, whose word ids are `encoded`.
 
-    The map shows a sample, which `seed` draws. Typical documents and labels come from them all.
+    `by` maps the name of each column to compare the topics by to its values, one per document.
+    `kind`, `period`, `date_order` and `decimal` say how to read them; see `Reading`. `seed` draws
+    the documents on the map, and the sample of texts if they do not all fit.
     """
     template = page.load_template(Path(__file__).with_name("report.html"))
-    rows = page.sample_rows(encoded, seed)
-    topic_of, cosines = _assign(model, encoded)
+    limit = page.size_limit(max_size)
+    if not isinstance(by, Mapping | None):
+        raise InputError('`by` must map a name to one value per document, as in {"stars": ratings}')
+    require_words(encoded.documents)
+    counted, cosines = _assign(model, encoded)
+    listing = model.topics.listing(model.encoder.words, SHOWN_WORDS)
+    topics = _topic_facet(listing, counted)
 
-    topics = list_topics(model.topics, model.encoder.words, HEADLINE_WORDS)[:LISTED_TOPICS]
-    n_typical = min(TYPICAL_EACH, TYPICAL_IN_ALL // len(topics))
-    for topic in topics:
-        members = np.flatnonzero(topic_of == topic["topic"])
-        best = members[np.argsort(-cosines[members], kind="stable")[:n_typical]]
-        topic["documents"] = [documents[row] for row in best]
+    by = {str(name): values for name, values in (by or {}).items()}
+    sections = column_sections(topics, counted, by, Reading(kind, period, date_order, decimal))
+    if labels := label_section(topics, counted, documents, sections):
+        sections.append(labels)
+    documents = [
+        document._replace(
+            columns={section.name: section.cells[row] for section in sections if section.cells}
+        )
+        if document.columns is None
+        else document
+        for row, document in enumerate(documents)
+    ]
 
-    # With the topic weights beside the vectors, a topic's documents draw together on the map.
-    centred = model.vectors(encoded.documents.take(rows), center=True)
-    places = page.lay_out(np.hstack([unit_rows(centred), model.topics.weights(centred)]), seed)
-    groups = topic_of[rows]
+    typical = np.rint(1e5 * cosines).astype(int)  # five digits settle the order, and pack small
+    collection = Collection(
+        documents,
+        topics,
+        [section.facet for section in sections if section.facet],
+        has_vector=encoded.known > 0,
+        vectors=lambda rows: model.vectors(encoded.documents.take(rows), center=True),
+        language=model.encoder.tokenizer.language,
+        details=lambda rows: {
+            "typical": typical[rows].tolist(),
+            "shares": _largest_shares(model, encoded, rows),
+        },
+    )
+    *named, other = topics.groups
     page.write_page(
         path,
         template,
-        title,
-        encoded,
-        [page.Dot(documents[row], places[i], groups[i]) for i, row in enumerate(rows)],
+        collection,
+        limit,
+        seed,
+        title=title,
         model=model,
-        topics=topics,
-        centres={t: _centre(places[groups == t]) for t in np.unique(groups) if t < NAMED_TOPICS},
-        by_label=_by_label(documents, topic_of, min(len(topics), TABLE_TOPICS)),
+        listing=listing,
+        by_size=[*sorted(named, key=lambda group: -group.size), other],
+        n_wordless=np.count_nonzero(encoded.known == 0),
+        sections=sections,
+        caveat=CAVEAT,
+        most_topics=MOST_TOPICS,
         curves=_curves(model.training["history"]),
     )
 
 
+def _blocks(rows: np.ndarray) -> list[np.ndarray]:
+    return [rows[start : start + BLOCK_DOCUMENTS] for start in range(0, len(rows), BLOCK_DOCUMENTS)]
+
+
 def _assign(model: TopicModel, encoded: Encoded) -> tuple[np.ndarray, np.ndarray]:
-    """Each document's topic, which is -1 if it has no known word, and its cosine with it."""
-    n = len(encoded.known)
-    topic_of, cosines = np.empty(n, np.int64), np.empty(n)
-    for rows in np.array_split(np.arange(n), n // BLOCK_DOCUMENTS + 1):
-        block = model.topics.similarities(model.vectors(encoded.documents.take(rows), center=True))
-        topic_of[rows], cosines[rows] = block.argmax(axis=1), block.max(axis=1)
-    return np.where(encoded.known > 0, topic_of, -1), cosines
-
-
-def _centre(places: np.ndarray) -> np.ndarray:
-    """The place nearest to all the others. A mean could fall between a topic's islands."""
-    return places[np.linalg.norm(places[:, None] - places, axis=2).sum(axis=1).argmin()]
-
-
-def _by_label(documents: Sequence[Document], topic_of: np.ndarray, n_topics: int) -> dict[str, Any]:
-    """Counts (n_topics, labels) for the commonest labels; any others share one more column."""
-    pairs = Counter(
-        (topic, label)
-        for document, topic in zip(documents, topic_of.tolist(), strict=True)
-        for label in dict.fromkeys(document.labels)
-        if topic >= 0
+    """The position of the topic that each document counts in, or -1 for Other, and its cosine."""
+    assignment = Assignment.joined(
+        model.assign(
+            Encoded(encoded.documents.take(rows), encoded.known[rows], encoded.unknown[rows])
+        )
+        for rows in _blocks(np.arange(len(encoded.known)))
     )
-    sizes: Counter[str] = Counter()
-    for (_, label), count in pairs.items():
-        sizes[label] += count
-    labels = sorted(label for label, _ in sizes.most_common(page.TABLE_LABELS))
-    column = {label: number for number, label in enumerate(labels)}
-    counts = np.zeros((n_topics, len(labels) + (len(sizes) > len(labels))), np.int64)
-    for (topic, label), count in pairs.items():
-        if topic < n_topics:
-            counts[topic, column.get(label, -1)] += count
-    return {"labels": labels, "n_others": len(sizes) - len(labels), "counts": counts}
+    return assignment.counted, assignment.cosine
+
+
+def _topic_facet(listing: Sequence[dict[str, Any]], counted: np.ndarray) -> Facet:
+    """The topics in the model's order, and then Other."""
+    positions = counted % (len(listing) + 1)
+    *sizes, n_other = np.bincount(positions, minlength=len(listing) + 1).tolist()
+    groups = [
+        Group(str(t["topic"]), t["name"], size, colour(t["topic"]), str(t["topic"]), t["words"])
+        for t, size in zip(listing, sizes, strict=True)
+    ]
+    other = Group("other", OTHER, n_other)
+    return Facet("topic", "Topic", [*groups, other], positions[:, None].tolist())
+
+
+def _largest_shares(model: TopicModel, encoded: Encoded, rows: np.ndarray) -> list[list[int]]:
+    """For each of `rows`: a topic's position, its share in percent, the next topic's, ..."""
+    found = []
+    for block in _blocks(rows):
+        shares = model.shares(encoded.documents.take(block))
+        largest = np.argsort(-shares, axis=1, kind="stable")[:, :SHOWN_SHARES]
+        percents = np.rint(100 * np.take_along_axis(shares, largest, axis=1)).astype(int)
+        for pairs in np.stack([largest, percents], axis=2).tolist():
+            found.append([entry for pair in pairs if pair[1] >= LEAST_SHARE for entry in pair])
+    return found
 
 
 def _curves(history: Sequence[dict[str, float]]) -> dict[str, list[tuple[float, float]]]:

@@ -9,6 +9,7 @@ import click
 from npdocnade.core.cli import options
 from npdocnade.core.cli.app import Command
 from npdocnade.core.cli.corpora import Corpora, reads_corpora
+from npdocnade.core.cli.report import read_rows, report_options
 from npdocnade.core.training.parallel import Execution
 
 from .parent import load_estimator, vector_options
@@ -17,9 +18,7 @@ log = logging.getLogger(__name__)
 
 
 @click.command(cls=Command, example="npdv report essays.csv -m lm.npz -o report.html")
-@options.corpus()
-@options.model()
-@options.output("page", "The page to write (.html).")
+@report_options
 @vector_options
 @options.seed
 @options.jobs
@@ -28,17 +27,20 @@ def report(
     corpus: str,
     model_path: str,
     output: str,
+    title: str | None,
+    max_size: float,
     seed: int,
     n_jobs: int | None,
     scheduler: str | None,
     corpora: Corpora,
     **given: Any,
 ) -> None:
-    """Write one HTML page, which opens offline: a map, nearest documents, and confused labels."""
+    """Write one offline HTML page: the labels, how well they are told apart, and the documents."""
     from ..report.report import write_report
 
     model = load_estimator(model_path, given).model_
     execution = Execution(n_jobs, scheduler).checked()
-    documents, encoded = corpora.whole(corpus, model.encoder)
-    write_report(output, model, documents, encoded, Path(corpus).name, seed, execution)
+    documents, encoded = read_rows(corpora, corpus, model.encoder)
+    title = title or Path(corpus).name
+    write_report(output, model, documents, encoded, title, seed, execution, max_size)
     log.info(f"wrote {output}")

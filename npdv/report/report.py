@@ -1,4 +1,4 @@
-"""The report of an adapted language model: the numbers that report.html shows."""
+"""The report of an adapted language model: what report.html shows, and the documents behind it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,19 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from npdocnade.core.nn.layers import unit_rows
 from npdocnade.core.ragged import Ragged
 from npdocnade.core.reading.corpus import Document
 from npdocnade.core.report import page
-from npdocnade.core.text.encoder import Encoded
+from npdocnade.core.report.collection import Collection, label_facet
+from npdocnade.core.text.encoder import Encoded, require_words
 from npdocnade.core.training.parallel import Execution
 
 from ..evaluation import genre
 from ..model import ParentModel
 
-# Adaptation takes time for every token, so these bound the wait.
-DOCUMENT_TOKENS, SAMPLE_TOKENS = 5000, 2_000_000
-NEAREST, FOLDS = 5, 5
+# Adaptation takes time for every token, so these three bound the wait.
+ADAPTED_DOCUMENTS = 2000
+DOCUMENT_TOKENS = 5000
+SAMPLE_TOKENS = 2_000_000
+SAMPLE_ENTRIES = 2**25  # bounds the memory: a vector can be as wide as the vocabulary
+FOLDS = 5
+LISTED_LABELS = 100  # these two bound the page's size
+TABLE_LABELS = 30
 
 
 def write_report(
@@ -30,34 +35,46 @@ def write_report(
     title: str,
     seed: int,
     execution: Execution,
+    max_size: float = page.MAX_SIZE,
 ) -> None:
-    """Write one HTML page about `documents`, whose word ids are `encoded`.
+    """Write one HTML page of at most `max_size` MB about `documents`, whose word ids are `encoded`.
 
-    Only a sample, which `seed` draws, is adapted, and all on the page is about that sample.
+    Search and the labels' counts cover all the documents. Only a sample, which `seed` draws, is
+    adapted: the map, the similar documents and the confusion matrix are about that sample.
     """
     template = page.load_template(Path(__file__).with_name("report.html"))
-    rows = page.sample_rows(encoded, seed)
-    lengths = encoded.documents.lengths
-    affordable = int(SAMPLE_TOKENS / np.minimum(lengths[rows], DOCUMENT_TOKENS).mean())
-    rows = page.sample_rows(encoded, seed, min(len(rows), affordable))
-    sample = [documents[row] for row in rows]
+    limit = page.size_limit(max_size)
+    lengths = require_words(encoded.documents).lengths
+    order = page.sampling_order(len(documents), seed)
+    usable = order[encoded.known[order] > 0]
+    tokens = np.cumsum(np.minimum(lengths[usable], DOCUMENT_TOKENS))
+    most = min(ADAPTED_DOCUMENTS, max(SAMPLE_ENTRIES // model.width, 1))
+    rows = np.sort(usable[tokens <= SAMPLE_TOKENS][:most])
     starts = Ragged.of(encoded.documents[row][:DOCUMENT_TOKENS] for row in rows)
     vectors = model.vectors(starts, execution)
 
-    sizes = Counter(document.labels[0] for document in sample if document.labels)
-    legend = sizes.most_common(page.TABLE_LABELS)
-    group_of = {label: group for group, (label, _) in enumerate(legend)}
-    groups = [group_of.get(d.labels[0]) if d.labels else None for d in sample]
-    directions = unit_rows(vectors)
-    dots = map(page.Dot, sample, page.lay_out(directions, seed), groups, _nearest(directions))
+    labels = label_facet(documents)
+    collection = Collection(
+        documents,
+        labels,
+        [],
+        has_vector=np.isin(np.arange(len(documents)), rows),
+        vectors=lambda wanted: vectors[np.searchsorted(rows, wanted)],
+        language=model.encoder.tokenizer.language,
+        vector_sample=len(rows) if len(rows) < len(usable) else None,
+    )
+    sample = [documents[row] for row in rows]
     page.write_page(
         path,
         template,
-        title,
-        encoded,
-        list(dots),
+        collection,
+        limit,
+        seed,
+        title=title,
         model=model,
-        legend=legend,
+        listed=labels.groups[:LISTED_LABELS] if labels else [],
+        n_adapted=len(rows),
+        n_usable=len(usable),
         n_cut=np.count_nonzero(lengths[rows] > DOCUMENT_TOKENS),
         cut_at=DOCUMENT_TOKENS,
         n_folds=FOLDS,
@@ -65,23 +82,12 @@ def write_report(
     )
 
 
-def _nearest(directions: np.ndarray) -> list[list[tuple[int, float]]]:
-    """For each unit vector, the nearest others and their cosines."""
-    cosines = directions @ directions.T
-    np.fill_diagonal(cosines, -np.inf)
-    ranked = np.argsort(-cosines, axis=1, kind="stable")[:, : min(NEAREST, len(cosines) - 1)]
-    return [
-        [(other, round(float(row[other]), 4)) for other in others]
-        for row, others in zip(cosines, ranked.tolist(), strict=True)
-    ]
-
-
 def _confusion(
     sample: Sequence[Document], vectors: np.ndarray, scaling: str, seed: int
 ) -> dict[str, Any] | None:
     """Counts (true label, predicted label) in cross-validation, or None if labels are too few."""
     single = {row: d.labels[0] for row, d in enumerate(sample) if len(set(d.labels)) == 1}
-    commonest = Counter(single.values()).most_common(page.TABLE_LABELS)
+    commonest = Counter(single.values()).most_common(TABLE_LABELS)
     labels = sorted(label for label, size in commonest if size >= FOLDS)
     if len(labels) < 2:
         return None

@@ -1,38 +1,33 @@
-"""What both reports share: a sample of the documents, their map, and one self-contained page.
+"""One self-contained page: a summary of the whole corpus, and as many of its texts as fit.
 
-Users' text reaches the page only through the templates, which clip and escape it. An escaped
-character takes at most 5 bytes, so the limits here and in each report keep a page under 10 MB.
+Users' text reaches the page in two ways. The templates escape it, and the scripts unpack it and
+put it into text nodes. So it is never read as markup.
 """
 
-from collections.abc import Sequence
+import logging
+import math
+from collections.abc import Callable
+from numbers import Real
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
-from sklearn.manifold import TSNE
-from sklearn.utils.extmath import randomized_svd
 
-from ..errors import require
-from ..reading.corpus import Document
+from ..errors import InputError, require
 from ..storage.atomic import atomic_write
-from ..text.encoder import Encoded, require_words
 from ..text.excerpts import excerpt
+from .collection import Collection, pack
+from .map import MAP_DOCUMENTS, lay_out
 
-MAP_DOCUMENTS = 2000
-MAP_CHARACTERS = 800_000  # the documents on the map share these
-DOCUMENT_CHARACTERS = 2000
-NAME_CHARACTERS = 40  # of an id, a label or a word
-TABLE_LABELS = 30
-FEWEST_FOR_TSNE, PRINCIPAL_AXES = 30, 50
+log = logging.getLogger(__name__)
 
-
-class Dot(NamedTuple):
-    """A document on the map."""
-
-    document: Document
-    place: np.ndarray  # (2,) from `lay_out`
-    group: int | None  # its topic or label, which gives the colour; None is grey
-    nearest: Sequence[tuple[int, float]] = ()  # other dots, with their cosines
+MAX_SIZE = 10.0  # megabytes; most mail servers accept that
+MOST_CHARACTERS = 150_000_000  # unpacked; a browser's longest string is about 500 million
+FIRST_TRIAL = 3000  # documents; their packed size tells about how many fit
+MARGIN = 0.98  # aim this far below the limit, so that the next trial usually fits
+HOPE = 1.5  # all the texts are tried if the estimate is below this many times the room
+NAME_CHARACTERS = 60  # of an id, a label or a word
 
 
 def load_template(path: Path) -> Any:
@@ -45,59 +40,101 @@ def load_template(path: Path) -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"clip": _clip, "colour": _colour, "commas": "{:,}".format}
+    environment.filters |= {
+        "clip": lambda text, width=NAME_CHARACTERS: excerpt(text, width),
+        "commas": "{:,}".format,
+        "percent": percent,
+        "whole_percent": lambda share: "<1" if 0 < share <= 0.005 else f"{100 * share:.0f}",
+        "address": lambda view: "#" + urlencode(view, errors="replace"),
+    }
     return environment.get_template(path.name)
 
 
-def sample_rows(encoded: Encoded, seed: int, most: int = MAP_DOCUMENTS) -> np.ndarray:
-    """At `most` so many of the documents that have a known word, in the order of the corpus."""
-    require_words(encoded.documents)
-    return np.sort(np.random.default_rng(seed).permutation(np.flatnonzero(encoded.known))[:most])
+def size_limit(max_size: float) -> int:
+    """`max_size` in bytes. Call it before any slow work."""
+    if not (isinstance(max_size, Real) and 0 < max_size < math.inf):
+        raise InputError(f"`max_size` must be a number of megabytes above 0, not {max_size!r}")
+    return int(max_size * 1e6)
 
 
-def lay_out(vectors: np.ndarray, seed: int) -> np.ndarray:
-    """(n, 2) places from 0 to 1 for `vectors` (n, width), whose lengths are about 1.
+def sampling_order(n_documents: int, seed: int) -> np.ndarray:
+    """Every sample on a page is the start of this order, so a smaller one lies in a larger."""
+    return np.random.default_rng(seed).permutation(n_documents)
 
-    They come from t-SNE, or are the first two principal components when the vectors are few.
-    """
-    axes, scales, _ = randomized_svd(
-        vectors - vectors.mean(axis=0), min(PRINCIPAL_AXES, *vectors.shape), random_state=seed
-    )
-    points = np.pad(axes * scales, [(0, 0), (0, 1)])  # there may be only one component
-    if len(points) >= FEWEST_FOR_TSNE and points[:, 0].std() > 1e-4:  # equal vectors give NaN
-        tsne = TSNE(perplexity=min(30, len(points) / 4), max_iter=500, random_state=seed)
-        points = tsne.fit_transform(points)
-    low, high = points[:, :2].min(axis=0), points[:, :2].max(axis=0)
-    return 0.5 + (points[:, :2] - (low + high) / 2) / np.maximum(high - low, 1e-3)
+
+def percent(share: float) -> str:
+    """One decimal. A share that is neither none nor all never looks like it."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{100 * share:.1f}%"
 
 
 def write_page(
-    path: str | Path,
-    template: Any,
-    title: str,
-    encoded: Encoded,
-    dots: Sequence[Dot],
-    **content: Any,
+    path: str | Path, template: Any, collection: Collection, limit: int, seed: int, **summary: Any
 ) -> None:
-    """Fill `template` with the map of `dots`, a sample of `encoded`, and with its own `content`."""
-    page = template.render(
-        title=title,
-        n_documents=len(encoded.known),
-        n_usable=np.count_nonzero(encoded.known),
-        dots=dots,
-        text_width=min(DOCUMENT_CHARACTERS, MAP_CHARACTERS // len(dots)),
-        **content,
-    )
+    """Fill `template` with its `summary`, and as much of `collection` as `limit` bytes hold."""
+    documents = collection.documents
+    order = sampling_order(len(documents), seed)
+    mapped = order[collection.has_vector[order]][:MAP_DOCUMENTS]
+    coordinates = lay_out(collection.vectors(mapped), seed).astype(float).round(3).tolist()
+    places = dict(zip(mapped.tolist(), coordinates, strict=True))
+
+    def render(rows: np.ndarray) -> bytes:
+        content = collection.content(np.sort(rows), places)
+        return template.render(
+            n_documents=len(documents),
+            n_held=len(rows),
+            n_mapped=len(content["map"]),
+            main=collection.main,
+            packed=pack(content),
+            **summary,
+        ).encode(errors="replace")
+
+    bare = render(order[:0])
+    if len(bare) > limit:
+        raise InputError(
+            f"the page takes {math.ceil(len(bare) / 1e4) / 100:g} MB without any text: "
+            "raise `max_size`"
+        )
+    lengths = np.array([len(document.text) for document in documents])
+    # A text that cannot fit by itself would end the sample wherever it was drawn.
+    room = limit - len(bare)
+    long = np.flatnonzero(lengths > room / 6)  # a packed character takes less than 6 bytes
+    too_long = [row for row in long if len(pack({"text": documents[row].text})) > room]
+    order = order[~np.isin(order, too_long)]
+    order = order[np.cumsum(lengths[order]) <= MOST_CHARACTERS]
+    page, n_held = _fit(lambda n: render(order[:n]), lengths[order], bare, limit)
+    if n_held < len(documents):
+        log.warning(
+            f"the page has room for the texts of {n_held:,} of the {len(documents):,} documents, "
+            "so its search covers that sample: raise `max_size` to hold more"
+        )
     with atomic_write(path) as stream:
-        stream.write(page.encode(errors="replace"))  # UTF-8 has no lone surrogates
+        stream.write(page)
 
 
-def _clip(text: str, width: int = NAME_CHARACTERS) -> str:
-    return excerpt(text, width)
+def _fit(
+    render: Callable[[int], bytes], lengths: np.ndarray, bare: bytes, limit: int
+) -> tuple[bytes, int]:
+    """The page of the first n documents, for nearly the largest n that `limit` allows, and n.
 
-
-def _colour(group: int | None) -> str:
-    """Hues a golden angle apart, in three lightnesses that show on white and on black."""
-    if group is None:
-        return "#8b919a"
-    return f"oklch({(0.62, 0.74, 0.53)[group % 3]} 0.15 {(250 + 137.5 * group) % 360:.0f})"
+    `lengths` are those of their texts, and `bare` is the page of none.
+    """
+    total, room = len(lengths), limit - len(bare)
+    # Half of a document's weight stands for its id, its columns and its similar documents.
+    weights = np.cumsum(np.r_[0, lengths + lengths.sum() / max(total, 1) + 1])
+    best, n_best, too_many = bare, 0, total + 1
+    n = min(total, FIRST_TRIAL)
+    while n_best < n < too_many:
+        page = render(n)
+        if len(page) <= limit:
+            best, n_best = page, n
+        else:
+            too_many = n
+        affordable = weights[n] * room / max(len(page) - len(bare), 1)
+        if too_many > total and weights[-1] < HOPE * affordable:
+            n = total
+        elif len(best) - len(bare) < MARGIN**2 * room:
+            guess = int(np.searchsorted(weights, MARGIN * affordable, "right")) - 1
+            n = min(max(guess, n_best + 1), too_many - 1)
+    return best, n_best

@@ -1,0 +1,34 @@
+"""What both packages' `report` commands share: their options, and reading the corpus."""
+
+import click
+
+from ..errors import InputError
+from ..reading.corpus import Document
+from ..text.encoder import Encoded, Encoder
+from . import options
+from .corpora import Corpora
+
+report_options = options.together(
+    options.corpus(),
+    options.model(),
+    options.output("page", "The page to write (.html)."),
+    click.option(
+        "--title", metavar="TEXT", help="The page's title.  [default: the corpus's file name]"
+    ),
+    click.option(
+        "--max-size",
+        type=float,
+        metavar="MB",
+        help="The largest size of the page. If the texts do not all fit, it holds a random "
+        "sample of them.  [default: 10]",
+        default=10,
+    ),
+)
+
+
+def read_rows(corpora: Corpora, source: str, encoder: Encoder) -> tuple[list[Document], Encoded]:
+    """The documents with their other columns, and their word ids. A blank row is no document."""
+    documents = [d for d in corpora.with_columns().documents(source, encoder) if d.id]
+    if not documents:
+        raise InputError(f"{source}: holds no documents")
+    return documents, corpora.encode(source, documents, encoder)

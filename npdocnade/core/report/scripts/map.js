@@ -1,0 +1,70 @@
+// The map: a dot for each document of a sample. Pointing shows its text, and a click opens it.
+
+const REACH = 20; // pixels between the pointer and a dot; a finger needs that many
+const MAP_NAMES = 30;
+const TIP_WIDTH = 200; // characters
+
+function drawMap() {
+  const map = byId("map");
+  if (!map) return;
+  const dots = corpus.map.map(([doc, x, y]) => ({ doc, x: 3 + 94 * x, y: 5 + 92 * y, group: mainGroups(doc)[0] }));
+  const r = dots.length > 400 ? 3 : 4.5;
+  fill(map, {}, dots.map(({ x, y, group }) =>
+    shape("circle", { cx: `${x}%`, cy: `${y}%`, r, fill: group?.colour ?? "var(--bar)" })));
+  for (const group of (main?.groups ?? []).toSorted((a, b) => b.size - a.size).slice(0, MAP_NAMES)) {
+    const own = dots.filter((dot) => dot.group === group);
+    if (!own.length || (main.key === "topic" && !group.number)) continue;
+    const { x, y } = mostCentral(own);
+    map.append(shape("text", { x: `${x}%`, y: `${y}%` }, clipped(`${group.number} ${group.name}`, 26)));
+  }
+  byId("map-section").hidden = false;
+  new ResizeObserver(() => placeNames(map)).observe(map.parentNode);
+  map.addEventListener("pointermove", (event) => showTip(map, dotAt(map, dots, event)));
+  map.addEventListener("pointerleave", () => showTip(map, null));
+  map.addEventListener("click", (event) => {
+    const dot = dotAt(map, dots, event);
+    showTip(map, null);
+    if (dot) location.hash = documentAddress(dot.doc);
+  });
+}
+
+const leastBy = (items, cost) =>
+  items.map((item) => [cost(item), item]).reduce((a, b) => (b[0] < a[0] ? b : a));
+
+// A mean could fall between a group's islands.
+const mostCentral = (dots) =>
+  leastBy(dots, (a) => dots.reduce((sum, b) => sum + Math.hypot(a.x - b.x, a.y - b.y), 0))[1];
+
+// Names stay inside the frame. Where two would overlap, the larger group's stays.
+function placeNames(map) {
+  const frame = map.getBoundingClientRect();
+  const kept = [];
+  for (const name of map.querySelectorAll("text")) {
+    name.setAttribute("dx", 0);
+    const { left, right } = name.getBoundingClientRect();
+    name.setAttribute("dx", Math.max(0, frame.left - left) + Math.min(0, frame.right - right));
+    const a = name.getBoundingClientRect();
+    const isFree = !kept.some((b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom);
+    name.style.visibility = isFree ? "" : "hidden";
+    if (isFree) kept.push(a);
+  }
+}
+
+function dotAt(map, dots, event) {
+  const { left, top, width, height } = map.getBoundingClientRect();
+  const [distance, dot] = leastBy(dots, ({ x, y }) =>
+    Math.hypot(left + (x * width) / 100 - event.clientX, top + (y * height) / 100 - event.clientY));
+  return distance <= REACH ? dot : null;
+}
+
+function showTip(map, dot) {
+  const tip = byId("tip");
+  tip.hidden = !dot;
+  map.style.cursor = dot ? "pointer" : "";
+  if (!dot) return;
+  replaceContent(tip, dot.group && groupName(dot.group), element("p", textAttributes, excerpt(dot.doc, [], TIP_WIDTH)));
+  const { width, height } = map.getBoundingClientRect();
+  const [x, y] = [(dot.x * width) / 100, (dot.y * height) / 100];
+  tip.style.left = `${Math.max(0, Math.min(x - tip.offsetWidth / 2, width - tip.offsetWidth))}px`;
+  tip.style.top = `${y < height / 2 ? y + 14 : y - 14 - tip.offsetHeight}px`;
+}

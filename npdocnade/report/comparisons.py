@@ -1,0 +1,116 @@
+"""A section of the report for each column that the topics are compared by, and for the labels."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.errors import InputError
+from ..core.reading.corpus import Document
+from ..core.report.collection import Facet, Group, label_facet
+from ..core.values.column import as_text, guess_kind
+from ..topics.compare import MOST_CATEGORIES, Comparison, compare_topics
+from . import charts
+
+FEW_VALUES = 12  # a number with no more, such as a rating, also gets a table of its values
+
+
+class Reading(NamedTuple):
+    """How to read the columns, where their values do not show it.
+
+    `kind` is category, number or date: for all the columns, or a dict by their names. `period`
+    and `date_order` apply to those that hold dates, and `decimal` to those that hold numbers.
+    """
+
+    kind: str | Mapping[str, str] | None = None
+    period: str | None = None
+    date_order: str | None = None
+    decimal: str | None = None
+
+    def options(self, name: str, values: Any) -> dict[str, Any]:
+        """The arguments of `compare_topics` for one column."""
+        kind = self.kind.get(name) if isinstance(self.kind, Mapping) else self.kind
+        if not (isinstance(values, Iterable) and (self.period or self.date_order or self.decimal)):
+            return {"kind": kind}
+        is_categorical = str(getattr(values, "dtype", "")) == "category"
+        kind = kind or ("category" if is_categorical else guess_kind(Counter(map(as_text, values))))
+        dates = {"period": self.period, "date_order": self.date_order}
+        return {"kind": kind} | {"date": dates, "number": {"decimal": self.decimal}}.get(kind, {})
+
+
+class Section(NamedTuple):
+    """What comparisons.html draws. A number has `means`, and a date has `trends`."""
+
+    name: str
+    cells: list[str]  # the column as text; empty for the labels
+    facet: Facet | None
+    notes: list[str]
+    grid: charts.Grid | None
+    means: charts.Means | None = None
+    trends: charts.Trends | None = None
+
+
+def column_sections(
+    topics: Facet, counted: np.ndarray, by: Mapping[str, Any], reading: Reading
+) -> list[Section]:
+    """`counted` (documents,) holds positions in `topics`, and -1 for Other."""
+    if isinstance(reading.kind, Mapping) and (unknown := set(reading.kind) - set(by)):
+        raise InputError(f"`kind` names {min(unknown)!r}, which is not among the columns of `by`")
+    sections = []
+    for name, values in by.items():
+        values = list(values) if isinstance(values, Iterator) else values
+        comparison = _compare(topics, counted, values, name, **reading.options(name, values))
+        cells, read = list(map(as_text, values)), comparison.read(values)
+        means, trends, notes = None, None, comparison.notes
+        if comparison.kind == "date":
+            trends = charts.trends(topics, comparison)
+        if comparison.kind == "number":
+            means = charts.means(topics, comparison)
+            read = ["" if number is None else as_text(number) for number in read]
+            if len(set(read) - {""}) > FEW_VALUES:
+                sections.append(Section(name, cells, None, notes, None, means))
+                continue
+            comparison = _compare(topics, counted, read, name, kind="category")
+        names = sorted(comparison.groups, key=float) if means else list(comparison.groups)
+        position = {group: at for at, group in enumerate(names)}
+        groups = [Group(group, group, comparison.groups[group]) for group in names]
+        members = [[position[group]] if group else [] for group in read]
+        facet = Facet(f"by.{name}", name, groups, members)
+        grid = charts.grid(topics, facet, comparison)
+        sections.append(Section(name, cells, facet, notes, grid, means, trends))
+    return sections
+
+
+def label_section(
+    topics: Facet, counted: np.ndarray, documents: Sequence[Document], others: Sequence[Section]
+) -> Section | None:
+    """The topics by label, unless there are no labels or one of the `others` is their column."""
+    facet = label_facet(documents)
+    joined = [", ".join(document.labels) for document in documents]
+    if not facet or any(section.cells == joined for section in others):
+        return None
+    # A document is counted once for each of its labels. The rarest labels share one group.
+    rows, positions = np.array(
+        [(row, at) for row, own in enumerate(facet.members) for at in own if joined[row]]
+    ).T
+    values = np.minimum(positions, MOST_CATEGORIES - 1).astype(str)
+    comparison = _compare(topics, counted[rows], values, "label", kind="category")
+    notes = []
+    if len(rows) > len(labelled := np.unique(rows)):
+        notes.append("A document with several labels counts under each.")
+    if n_missing := len(documents) - len(labelled):
+        notes.append(
+            f"Left out {n_missing:,} of {len(documents):,} documents, which have no label."
+        )
+    n_topics = len(topics.groups)
+    bases = np.bincount(counted[labelled] % n_topics, minlength=n_topics) / len(labelled)
+    shown = {str(at): group for at, group in enumerate(facet.groups) if group.value}
+    grid = charts.grid(topics, facet, comparison, shown, (len(labelled), bases.tolist()))
+    return Section("label", [], facet, notes, grid)
+
+
+def _compare(topics: Facet, counted: np.ndarray, values: Any, by: str, **how: Any) -> Comparison:
+    """Each row's "topic" is a position in `topics`, or None for Other."""
+    names = [group.name for group in topics.groups[:-1]]
+    return compare_topics(counted, range(len(names)), names, values, by, **how)

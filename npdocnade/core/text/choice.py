@@ -4,11 +4,10 @@ import logging
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from typing import Any
 
 from ..errors import InputError
-from .languages import ENGLISH, guess_language, language_code, lower
+from .languages import ENGLISH, guess_language, is_installed, language_code, lower
 from .prose import split_prose, undotted
 from .segmenters import best_segmenter
 from .stoplists import NOISE, english_stop_words, function_words
@@ -59,7 +58,7 @@ def choose_tokenizer(options: TextOptions, sample: Sequence[Any], sentences: boo
     if options.vocabulary is not None:
         return tokenizer
     if (is_prose or language) and language != ENGLISH:
-        _warn_if_unequipped(language, options.stop_words)
+        _warn_if_unequipped(tokenizer, options.stop_words, is_raw)
     stop_words = _stop_words(options, tokenizer, is_prose)
     is_built_in = isinstance(options.stop_words, str)
     drop_scraps = is_raw and (is_built_in or (is_prose and options.stop_words is not None))
@@ -102,14 +101,19 @@ def _detect(sample: Sequence[Any]) -> str | None:
     return language
 
 
-def _warn_if_unequipped(language: str | None, stop_words: Any) -> None:
+def _warn_if_unequipped(tokenizer: Tokenizer, stop_words: Any, is_raw: bool) -> None:
     """Say what text that is not English goes without, and how to get it."""
-    wants_list = isinstance(stop_words, str) and stop_words == "auto"
-    if not all(map(find_spec, ("stopwordsiso", "py3langid", "rjieba"))):
-        if wants_list or language == "zh":
-            lack = "stop words and word segmentation" if language == "zh" else "stop words"
-            log.warning(f"the text is not English, and its {lack} are not installed: {_INSTALL}")
-    elif wants_list and not function_words(language):
+    language = tokenizer.language
+    is_auto = isinstance(stop_words, str) and stop_words == "auto"
+    lacks_list = is_auto and not function_words(language)
+    in_pairs = is_raw and tokenizer.split_unspaced and tokenizer.segmenter == "pairs"
+    if language == "zh" and in_pairs:
+        log.warning(
+            f"the text is Chinese, and is read as pairs of characters, not words: {_INSTALL}"
+        )
+    elif lacks_list and not is_installed("stopwordsiso" if language else "py3langid"):
+        log.warning(f"the text is not English, so function words will fill the topics: {_INSTALL}")
+    elif lacks_list:
         named = f"the language {language}" if language else "the text's language"
         log.warning(
             f"there is no stop list for {named}, so function words may fill the topics: "

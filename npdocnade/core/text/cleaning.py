@@ -30,32 +30,38 @@ _ELEMENTS = frozenset(f"{_INLINE} {_BLOCKS}".split())
 _ENTITY = re.compile(r"&(?:amp;)*+(?:(?:[a-z]\w{1,31}|#\d{1,7}|#x[\da-f]{1,6});)?", re.I)
 
 _REST_OF_LINK = f'[^\\s<>"{UNSPACED}\u3000-\u303f\uff00-\uffef]*+'
-_HOST_ENDINGS = "com|org|net|edu|gov|mil"
 _LINK_HINT = re.compile(r"[.:](?://|[A-Za-z]{2})")
-_LINK = re.compile(
-    rf"(?:https?|s?ftp|file)://{_REST_OF_LINK}"
-    # The others start a word. Bounded repeats keep a long run of dots and letters linear.
-    r"|(?<![a-z0-9])(?=[a-z0-9-]{1,63}+\.[a-z0-9])(?:"
-    rf"www\.{_REST_OF_LINK}"
-    rf"|(?:[a-z0-9-]{{1,63}}+\.){{1,8}}(?!js/)(?-i:{_HOST_ENDINGS}|info|[a-z]{{2}})/{_REST_OF_LINK}"
-    rf"|(?:[a-z0-9-]{{1,63}}+\.){{2,8}}(?:{_HOST_ENDINGS}|(?<=\.(?:co|ac)\.)[a-z]{{2}})\b)",
+_LINK = re.compile(rf"(?:(?:https?|s?ftp|file)://|mailto:){_REST_OF_LINK}", re.I)
+_GENERIC = "com|org|net|edu|gov|mil"
+_LABEL = r"(?:[a-z0-9-]{1,63}+\.)"  # bounded repeats keep a long run of dots and letters linear
+_LINK_WITHOUT_SCHEME = re.compile(
+    rf"(?<![a-z0-9])(?={_LABEL})(?:www\.{_REST_OF_LINK}"
+    rf"|{_LABEL}{{1,8}}(?!js/)(?-i:{_GENERIC}|info|app|dev|xyz|[a-z]{{2}})"
+    rf"(?::\d{{2,5}})?(?:/|\?\w++=){_REST_OF_LINK}"
+    rf"|{_LABEL}{{2,8}}(?:{_GENERIC}|(?<=\.(?:co|ac)\.)[a-z]{{2}})\b)",
     re.I,
 )
 _HOST_ENDING = re.compile(r"\.(?<=\w\.)(?:com|COM|org|edu|gov|net|co|io|uk|de|at|ch|fr|nl|ru|cn)\b")
 _ADDRESS_CHARACTER = f"(?:[^\\W{UNSPACED}]|[.+%-])"
 _ADDRESS = re.compile(
-    rf"(?<!{_ADDRESS_CHARACTER})(?:mailto:)?{_ADDRESS_CHARACTER}++"
+    rf"(?<!{_ADDRESS_CHARACTER}){_ADDRESS_CHARACTER}++"
     r"@[a-z0-9-]++(?:\.[a-z0-9-]++)++(?<![.\d]\d)",
     re.I,
 )
 _HANDLE = re.compile(
     rf"(?<![^\W{UNSPACED}])@(?:[^\W{UNSPACED}]++(?:[.@-]\w++)*+|[\w-]{{1,15}}+(?=:|$))"
 )
-_LINK_KINDS = (("e-mail address", "@", _ADDRESS), ("link", "", _LINK), ("@handle", "@", _HANDLE))
+# What it is called, a sign that it must hold, and its pattern. Each may contain those after it.
+_LINK_KINDS = (
+    ("link", ":", _LINK),
+    ("e-mail address", "@", _ADDRESS),
+    ("link", ".", _LINK_WITHOUT_SCHEME),
+    ("@handle", "@", _HANDLE),
+)
 
 _OPTIONAL = re.compile(
     "\u00ad(?:\r?\n)?"  # a soft hyphen
-    "|[\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"  # invisible
+    "|[\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff"  # invisible
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew points
     "\u0610-\u061a\u0640\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06dc]"  # Arabic vowels, tatweel
 )
@@ -127,7 +133,7 @@ def without_links(text: str, removed: Counter[str] | None = None) -> str:
     # The patterns are slow to fail, so they see only the few chunks that may hold a link.
     return " ".join(
         [
-            stripped(chunk) if "@" in chunk or "/" in chunk or "." in chunk[:-1] else chunk
+            stripped(chunk) if "." in chunk[:-1] or "@" in chunk or "//" in chunk else chunk
             for chunk in text.split()
         ]
     )

@@ -1,5 +1,6 @@
 """Tell which language a corpus is in, and apply that language's letter case and stems."""
 
+import importlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -55,7 +56,7 @@ def guess_language(texts: Iterable[Any]) -> Guess:
 
     An identifier names some language for any input, so keywords and code are kept from it.
     """
-    foreign: list[str] = []
+    not_english: list[str] = []
     signs: set[str] = set()
     votes: Counter[str] = Counter()
     for text in texts:
@@ -71,13 +72,14 @@ def guess_language(texts: Iterable[Any]) -> Guess:
         lead = len(theirs) - len(words & _ENGLISH)
         votes["foreign" if lead > 0 else "english" if lead < 0 else "neither"] += bool(prose)
         if lead > 0:
-            foreign.append(prose)
             signs |= theirs
-    total = max(votes.total(), 1)
-    has_signs = len(signs) >= LEAST_FOREIGN_SIGNS and len(foreign) >= LEAST_FOREIGN_SHARE * total
-    if not has_signs or len(foreign) <= votes["english"]:
-        return Guess(ENGLISH, len(foreign) / total if has_signs else 0.0)
-    language = _identify(foreign)
+        if lead >= 0:
+            not_english.append(prose)
+    total, foreign = max(votes.total(), 1), votes["foreign"]
+    has_signs = len(signs) >= LEAST_FOREIGN_SIGNS and foreign >= LEAST_FOREIGN_SHARE * total
+    if not has_signs or foreign <= votes["english"]:
+        return Guess(ENGLISH, foreign / total if has_signs else 0.0)
+    language = _identify(not_english)
     return Guess(language, 0.0 if language == ENGLISH else votes["english"] / total)
 
 
@@ -87,12 +89,21 @@ def _identify(texts: list[str]) -> str | None:
     han, kana = (len(re.findall(f"[{script}]", text)) for script in (HAN, HIRAGANA + KATAKANA))
     if han + kana > len(re.findall(f"[^\\W\\d{HAN}{HIRAGANA}{KATAKANA}]+", text)):
         return "ja" if kana > LEAST_KANA_SHARE * (han + kana) else "zh"
-    with suppress(ImportError):
-        import py3langid
+    if not is_installed("py3langid"):
+        return None
+    import py3langid
 
-        code = py3langid.classify(text.lower())[0]
-        return language_code(code) if len(code) == 2 else None
-    return None
+    code = py3langid.classify(text.lower())[0]
+    return language_code(code) if len(code) == 2 else None
+
+
+def is_installed(module: str) -> bool:
+    """Whether this `module` of the `languages` extra can be imported."""
+    try:
+        importlib.import_module(module)
+    except ImportError:
+        return False
+    return True
 
 
 def language_code(name: str) -> str:

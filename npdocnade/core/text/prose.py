@@ -28,10 +28,12 @@ def _pattern(ascii_only: bool) -> re.Pattern[str]:
     letter = "[a-zA-Z]" if ascii_only else f"[^\\W\\d_{UNSPACED}]"
     choices = [
         rf"{letter}(?:\+\+|#(?!\w)|(?:\.{letter}\b)++|{letter}?&{letter}{{1,2}}\b)",  # C#, U.S, R&D
-        rf"\d{{1,3}}+(?: \d{{3}}\b)++|\d++(?:[.,:/'-]\d++)++(?:{letters})?",  # 72 000 and 2.4GHz
+        r"(?:\d\d?|\d{3}(?= 0))(?: \d{3}\b)++",  # 1 250
+        rf"\d++(?:[.,:/'-]\d++)++(?:{letters})?",  # 72,000 and 2.4GHz
         rf"{letters}(?:(?:[_']|\.(?<=\d\.)(?=\d)){letters})*",
     ]
-    return re.compile("|".join([*choices, *unspaced]))
+    plain_word = ["[a-zA-Z]{3,}+(?![0-9_'])"] if ascii_only else []  # only for speed
+    return re.compile("|".join([*plain_word, *choices, *unspaced]))
 
 
 def split_prose(text: str) -> list[str]:
@@ -60,6 +62,8 @@ def word_finder(
     def words_of(token: str) -> tuple[str, ...]:
         if is_stop_word(token):
             return ()
+        if token.isascii() and token.isalpha() and len(token) > 1:  # nothing below would change it
+            return (token,)
         words = segment(_without_clitics(undotted(token), language))
         return tuple(
             word

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
 from itertools import pairwise
 
 from ..errors import require
+from .languages import is_installed
 from .scripts import HAN, KATAKANA, unspaced_characters
 
 SEGMENTERS = ("pairs", "jieba", "japanese")
@@ -15,7 +15,7 @@ _JAPANESE_WORD = re.compile(f"[{KATAKANA}]{{2,}}|[{HAN}]+")
 
 def best_segmenter(language: str | None) -> str:
     """The name of the best segmenter for `language` that is installed."""
-    if language == "zh" and find_spec("rjieba"):
+    if language == "zh" and is_installed("rjieba"):
         return "jieba"
     return "japanese" if language == "ja" else "pairs"
 
@@ -25,12 +25,17 @@ def segmenter(name: str) -> Callable[[str], Sequence[str]]:
     if name != "jieba":
         return {"pairs": pairs, "japanese": _japanese_words}[name]
     cut = require("rjieba", "splitting Chinese text as this model does", "languages").cut
-    return lambda token: cut(token) if _HAN.match(token) else pairs(token)
+    return lambda token: _negations_joined(cut(token)) if _HAN.match(token) else pairs(token)
 
 
 def pairs(token: str) -> list[str]:
     """Each two neighbouring characters. With no dictionary, these come nearest to the words."""
     return [first + second for first, second in pairwise(unspaced_characters(token))] or [token]
+
+
+def _negations_joined(words: list[str]) -> list[str]:
+    """不 is a stop word, and without it 不好吃, "not tasty", would count as its opposite."""
+    return re.sub(r"(?<!\S)不 ", "不", " ".join(words)).split()
 
 
 def _japanese_words(token: str) -> list[str]:

@@ -108,9 +108,7 @@ def _warn_if_unequipped(tokenizer: Tokenizer, stop_words: Any, is_raw: bool) -> 
     lacks_list = is_auto and not function_words(language)
     in_pairs = is_raw and tokenizer.split_unspaced and tokenizer.segmenter == "pairs"
     if language == "zh" and in_pairs:
-        log.warning(
-            f"the text is Chinese, and is read as pairs of characters, not words: {_INSTALL}"
-        )
+        log.warning(f"the text is Chinese, and is split into pairs of characters: {_INSTALL}")
     elif lacks_list and not is_installed("stopwordsiso" if language else "py3langid"):
         log.warning(f"the text is not English, so function words will fill the topics: {_INSTALL}")
     elif lacks_list:

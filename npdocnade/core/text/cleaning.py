@@ -7,6 +7,7 @@ import html
 import re
 import unicodedata
 from collections import Counter
+from html.entities import html5
 
 from .scripts import UNSPACED
 
@@ -26,7 +27,7 @@ _BLOCKS = (
 )
 _INLINE_ELEMENTS = frozenset(_INLINE.split()) - {"a", "span"}  # menus set these side by side
 _ELEMENTS = frozenset(f"{_INLINE} {_BLOCKS}".split())
-# Without the semicolon, html.unescape would find "&reg" in "rules&regulations".
+# Only whole entities are decoded: html.unescape would find "&reg" in "rules&regulations".
 _ENTITY = re.compile(r"&(?:amp;)*+(?:(?:[a-z]\w{1,31}|#\d{1,7}|#x[\da-f]{1,6});)?", re.I)
 
 _REST_OF_LINK = f'[^\\s<>"{UNSPACED}\u3000-\u303f\uff00-\uffef]*+'
@@ -83,7 +84,8 @@ def without_markup(text: str, removed: Counter[str] | None = None) -> str:
 
     def character(entity: re.Match[str]) -> str:
         written = re.sub("^&(amp;)+(?=.)", "&", entity[0])  # feeds often escape twice
-        meant = html.unescape(written)
+        is_known = "#" in written or written[1:] in html5
+        meant = html.unescape(written) if is_known else written
         if meant != entity[0]:
             removed["HTML entity"] += 1
         return meant

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import logging
+import mmap
 import tempfile
 from array import array
 from collections import Counter, defaultdict
@@ -149,4 +150,6 @@ class _TokenStore:
         with self.file:
             self.buffer.tofile(self.file)
             self.file.flush()
-            return np.asarray(np.memmap(self.file, np.int32, "r"))
+            # Not np.memmap: joblib would send that to its workers by name, and this file has none.
+            mapped = mmap.mmap(self.file.fileno(), 0, access=mmap.ACCESS_READ)
+            return np.frombuffer(mapped, np.int32)

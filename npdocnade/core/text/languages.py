@@ -16,6 +16,10 @@ PROSE_CHARACTERS = 300  # of each document; more would not change its vote
 IDENTIFIED_CHARACTERS = 20_000  # of the whole corpus, given to the identifier
 LEAST_FOREIGN_SHARE = 0.3  # of the documents; keywords and code give fewer by chance
 LEAST_FOREIGN_SIGNS = 4  # different words; one borrowed name proves nothing
+LEAST_FUNCTION_WORDS = 2  # different foreign ones; a menu has accents, but none of these
+LEAST_ACCENTED_SHARE = 0.5  # of the words, to do without them; another alphabet counts too
+LEAST_SHOUTED_WORDS = 5  # so many in capitals are a sentence, and fewer may be acronyms
+LEAST_CODE_SHARE = 0.1  # signs of code per word; in code, "el" and "op" are names
 LEAST_KANA_SHARE = 0.1  # Japanese is about half kana, and Chinese has none
 
 # Very common words of English, and of the languages that are written with few accents or none.
@@ -32,11 +36,14 @@ _FOREIGN_SIGNS = (
     "het een van niet ik zijn voor dat maar ook te op nie "  # nl, af
     "och att det og er ikke jeg jag inte som av til har "  # sv, da, no
     "ja ei oli ole jest sie na bir ve bu ile az egy nem hogy si cu "  # fi, pl, tr, hu, ro
+    "za od ir kad "  # hr, lt
     "yang dan ini itu tidak dengan untuk saya ang ng mga sa ya wa kwa ni"  # id, tl, sw
 )
 _ENGLISH, _FOREIGN = frozenset(_ENGLISH_SIGNS.split()), frozenset(_FOREIGN_SIGNS.split())
 # Capitals, and words that touch digits or underscores, are acronyms and code: "DE", "en_US".
 _PLAIN_WORD = re.compile(r"(?<![\w.=-])[^\W\d_]++(?![\w=(-])")
+_CODE = re.compile(r"[={}]|\w\(|--\w")
+_IDEOGRAPH = re.compile(f"[{HAN}{HIRAGANA}]")  # each counts as a word
 # Letters that a language's writers use for one another.
 _SAME_LETTERS = {
     "ar": str.maketrans("أإآٱ", "اااا"),
@@ -57,30 +64,49 @@ def guess_language(texts: Iterable[Any]) -> Guess:
     An identifier names some language for any input, so keywords and code are kept from it.
     """
     not_english: list[str] = []
-    signs: set[str] = set()
+    words_seen: Counter[str] = Counter()
     votes: Counter[str] = Counter()
-    for text in texts:
-        if not isinstance(text, str):
-            continue
-        prose = cleaned(text[: MARKUP_CHARACTERS if "<" in text else 10 * PROSE_CHARACTERS])
-        prose = " ".join(prose.split())[:PROSE_CHARACTERS]
-        found = _PLAIN_WORD.findall(prose)
-        words = {w.lower() for w in found if len(w) > 1 and (not w.isupper() or prose.isupper())}
-        theirs = {word for word in words if word in _FOREIGN or not word.isascii()}
-        if prose and not prose.isascii():  # single characters and digits are common in Chinese
-            theirs.update(re.findall(f"[{HAN}{HIRAGANA}]", prose))
-        lead = len(theirs) - len(words & _ENGLISH)
-        votes["foreign" if lead > 0 else "english" if lead < 0 else "neither"] += bool(prose)
-        if lead > 0:
-            signs |= theirs
+    for prose in filter(None, (_start_of(text) for text in texts if isinstance(text, str))):
+        words = _plain_words(prose)
+        lead = sum(map(_is_foreign, words)) - len(words & _ENGLISH)
+        votes["foreign" if lead > 0 else "english" if lead < 0 else "neither"] += 1
         if lead >= 0:
             not_english.append(prose)
+            words_seen.update(words)
     total, foreign = max(votes.total(), 1), votes["foreign"]
-    has_signs = len(signs) >= LEAST_FOREIGN_SIGNS and foreign >= LEAST_FOREIGN_SHARE * total
-    if not has_signs or foreign <= votes["english"]:
-        return Guess(ENGLISH, foreign / total if has_signs else 0.0)
+    if not _are_clear_signs(words_seen):
+        return Guess(ENGLISH, 0.0)
+    if foreign < LEAST_FOREIGN_SHARE * total or foreign <= votes["english"]:
+        return Guess(ENGLISH, foreign / total)
     language = _identify(not_english)
     return Guess(language, 0.0 if language == ENGLISH else votes["english"] / total)
+
+
+def _start_of(text: str) -> str:
+    prose = cleaned(text[: MARKUP_CHARACTERS if "<" in text else 10 * PROSE_CHARACTERS])
+    return " ".join(prose.split())[:PROSE_CHARACTERS]
+
+
+def _plain_words(prose: str) -> set[str]:
+    """The different words that say something of the language: not acronyms, letters or code."""
+    found = _PLAIN_WORD.findall(prose)
+    is_shouted = prose.isupper() and len(found) >= LEAST_SHOUTED_WORDS
+    words = {w.lower() for w in found if len(w) > 1 and (is_shouted or not w.isupper())}
+    if len(_CODE.findall(prose)) > LEAST_CODE_SHARE * len(found):
+        words -= _FOREIGN
+    return words.union(_IDEOGRAPH.findall(prose))
+
+
+def _is_foreign(word: str) -> bool:
+    return word in _FOREIGN or not word.isascii()
+
+
+def _are_clear_signs(words: Counter[str]) -> bool:
+    accented = sum(count for word, count in words.items() if not word.isascii())
+    return sum(map(_is_foreign, words)) >= LEAST_FOREIGN_SIGNS and (
+        len(_FOREIGN.intersection(words)) >= LEAST_FUNCTION_WORDS
+        or accented >= LEAST_ACCENTED_SHARE * words.total()
+    )
 
 
 def _identify(texts: list[str]) -> str | None:

@@ -50,7 +50,6 @@ _TOPICAL_IN = {
     "jawaban pertanyaan",
     "it": "città citta consiglio cortesia futuro gruppo mondo paese persone piedi registrazione "
     "tempo titolo uomo vita stato stati forza attesa anticipo buono male peggio posto",
-    "nl": "missen",
     "no": "arbeid folk makt navn rett tid verdi tilstand god bra",
     "pt": "apoio conselho corrente custa desligado ligado direita estado grupo local obra pessoas "
     "povo poder sistema tempo trabalhar trabalho valor verdade viagem área noite falta caminho "

@@ -23,7 +23,8 @@ _SENTENCE = re.compile(rf"(?:\s\S+){{4}}|[{UNSPACED}]{{10}}")
 
 def as_texts(X: Any) -> Iterator[Any]:
     """The documents of a list, a generator, an array, a Series or a table of one column."""
-    if isinstance(X, str | bytes | Path | Mapping) or not isinstance(X, Iterable):
+    shape: Any = getattr(X, "shape", ())
+    if isinstance(X, str | bytes | Path | Mapping) or not (shape or isinstance(X, Iterable)):
         raise InputError(
             f"expected several documents, such as a list of strings, not {type(X).__name__}"
         )
@@ -32,7 +33,6 @@ def as_texts(X: Any) -> Iterator[Any]:
             X = np.strings.decode(X, "utf-8")
         except UnicodeDecodeError as error:
             raise InputError("the array's bytes are not UTF-8: decode them first") from error
-    shape: Any = getattr(X, "shape", ())
     if len(shape) == 2 and shape[1] == 1:
         return iter(np.asarray(X)[:, 0])
     if len(shape) == 2 and not isinstance(X, np.ndarray):

@@ -20,7 +20,7 @@ SAMPLES = {
     "it": ["Il treno era di nuovo in ritardo e molto pieno.", "Non è il pane che ho ordinato."],
     "nl": ["De trein was weer te laat en erg vol.", "Het brood is niet wat ik besteld heb."],
     "id": [
-        "Kereta itu terlambat lagi dan sangat penuh.",
+        "Saya tidak bisa naik karena kereta itu penuh.",
         "Roti ini tidak seperti yang saya pesan.",
     ],
     "tr": ["Tren yine geç kaldı ve çok doluydu.", "Bu ekmek sipariş ettiğim gibi değil."],

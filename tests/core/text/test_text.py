@@ -1,3 +1,4 @@
+import mmap
 import unicodedata
 
 import numpy as np
@@ -94,7 +95,7 @@ def test_tokens_on_disk_equal_tokens_in_memory(texts, monkeypatch):
     monkeypatch.setattr(encoder_module, "TOKENS_IN_MEMORY", 100)
     monkeypatch.setattr(encoder_module, "BLOCK_TOKENS", 7)
     spilled = Encoder.learn(texts, Tokenizer(), Limits())[1].documents
-    assert isinstance(spilled.words.base, np.memmap)
+    assert isinstance(spilled.words.base.obj, mmap.mmap)
     assert [list(words) for words in spilled] == [list(words) for words in expected]
 
 

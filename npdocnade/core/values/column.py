@@ -56,8 +56,8 @@ def guess_kind(counts: Mapping[str, int]) -> str:
 
 def _is_year_or_day(number: str) -> bool:
     """Whether `number` is such as 2018 or 20180731."""
-    day = dates.date_readings(number).get("ymd")
-    return len(number) <= 8 and day is not None and day.year in dates.YEARS
+    days = dates.date_readings(number) if re.fullmatch(r"\d{4}(\.0|\d{4})?", number) else {}
+    return any(day.year in dates.YEARS for day in days.values())
 
 
 @dataclass

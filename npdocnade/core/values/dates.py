@@ -36,6 +36,8 @@ _NUMERIC = re.compile(r"\d{1,4}(([-/]|\. ?)\d{1,4}){1,2}\.?")
 _SHORT_YEAR = re.compile(r"(\d\d)[-/.]\d\d[-/.](\d\d)")
 _IN_WORDS = re.compile(r"(?=.*(?:[^\W\d]{3}|月))(.*(?<!\d)[12]\d{3}(?!\d).*|\D*\d\d?\D+\d\d)")
 _UNIX_TIME = re.compile(r"(\d{9,10})(\d{3})?(\.\d+)?")  # in seconds or milliseconds
+_SERIAL = re.compile(r"([2-6]\d{4})(\.\d+)?")  # how spreadsheets count the days of 1954 to 2091
+_SERIAL_ZERO = date(1899, 12, 30)
 _FORMATS = {
     "dmy": ("%d %m %Y", "%d %m %y"),
     "mdy": ("%m %d %Y", "%m %d %y"),
@@ -51,6 +53,8 @@ def date_readings(text: str) -> dict[str, date]:
     """
     if unix := _UNIX_TIME.fullmatch(text):
         return dict.fromkeys(ORDERS, datetime.fromtimestamp(int(unix[1]), UTC).date())
+    if serial := _SERIAL.fullmatch(text):
+        return dict.fromkeys(ORDERS, _SERIAL_ZERO + timedelta(int(serial[1])))
     return _day_readings(without_time(text)) if len(text) <= LONGEST else {}
 
 

@@ -1,6 +1,7 @@
 """Numbers as people write them: 4.5, 4,5, 1,299.00, 1 299,00 €."""
 
 import re
+import unicodedata
 from contextlib import suppress
 
 from ..errors import require
@@ -14,13 +15,16 @@ _SHAPES = {
     "comma": re.compile(r"[-+]?\d+(\.\d{3})*(,\d+)?"),
 }
 _ONE_POINT_IN_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+_ACCOUNTING_MINUS = re.compile(r"^\((.+)\)$|^(.+)-$")
 # A currency or percent sign at either end, and spaces or apostrophes between thousands.
 _DECORATION = re.compile(r"(^|(?<=^-))[$€£¥₹]\s*|\s*[$€£¥₹%]$|(?<=\d)[\s'’](?=\d{3}(?!\d))")
 
 
 def number_readings(text: str) -> dict[str, float]:
     """What `text` means under each decimal mark with which it is a number."""
-    text = _DECORATION.sub("", text.replace("\N{MINUS SIGN}", "-"))
+    if not PLAIN.fullmatch(text):
+        text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
+        text = _DECORATION.sub("", _ACCOUNTING_MINUS.sub(r"-\1\2", text))
     readings = {}
     if PLAIN.fullmatch(text):
         readings["point"] = float(text)

@@ -26,6 +26,7 @@ def read(texts, **options):
         *("25-Mar-21", "March 25th, 2021 at 3:05 pm", "Thu Mar 25 20:19:24 +0000 2021"),
         *("Thu, 25 Mar 2021 08:12:31 GMT", "Thu 25/03/2021", "25. März 2021", "25 mars 2021"),
         *("25 de marzo de 2021", "25 марта 2021 г.", "2021年3月25日", "1616666666000"),
+        "44280.5",
     ],
 )
 def test_dates_are_read_as_people_write_them(text):
@@ -68,6 +69,7 @@ def test_an_ambiguous_value_gets_a_message_and_an_option(texts, option, choice, 
         (["1.234", "2.500"], [1.234, 2.5]),
         (["$1,299.00", "1,234", "-$5", "1e3"], [1299, 1234, -5, 1000]),
         (["1\N{NO-BREAK SPACE}299,00 €", "45%", "1'000", "\N{MINUS SIGN}2"], [1299, 45, 1000, -2]),
+        (["($1,200.50)", "78.55-", "\uff11\uff0e\uff15"], [-1200.5, -78.55, 1.5]),
         (["1,2,3", "inf", "1e999", "five", "2"], [None, None, None, None, 2]),
     ],
 )
@@ -81,6 +83,7 @@ def test_numbers_are_read_as_people_write_them(texts, numbers):
         ("number", ["1", "5", "", "N/A"]),
         ("number", [*"123451234", "five"]),
         ("number", ["1999", "25"]),
+        ("number", ["44280", "1616666666"]),
         ("date", ["1999", "2020.0", ""]),
         ("date", ["2021-03", "2021-04"]),
         ("category", ["02134", "10115"]),

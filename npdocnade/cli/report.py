@@ -74,6 +74,6 @@ def report(
     for name, _, held in sorted(entry.rpartition("=") for entry in kind):  # those for all first
         names = [find_column(documents[0], name, corpus, "`kind`").name] if name else values
         kinds |= dict.fromkeys(names, held)
-    title = title or Path(corpus).name
+    title = title or Path(corpus).resolve().name
     write_report(output, model, documents, encoded, title, seed, values, kind=kinds, **given)
     log.info(f"wrote {output}")

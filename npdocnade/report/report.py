@@ -72,7 +72,7 @@ def write_report(
         topics,
         [section.facet for section in sections if section.facet],
         has_vector=encoded.known > 0,
-        vectors=lambda rows: model.vectors(encoded.documents.take(rows), center=True),
+        vectors=lambda rows: model.vectors(encoded.documents.take(rows)),
         language=model.encoder.tokenizer.language,
         details=lambda rows: {
             "typical": typical[rows].tolist(),

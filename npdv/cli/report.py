@@ -41,6 +41,6 @@ def report(
     model = load_estimator(model_path, given).model_
     execution = Execution(n_jobs, scheduler).checked()
     documents, encoded = read_rows(corpora, corpus, model.encoder)
-    title = title or Path(corpus).name
+    title = title or Path(corpus).resolve().name
     write_report(output, model, documents, encoded, title, seed, execution, max_size)
     log.info(f"wrote {output}")

@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,10 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..reading.corpus import Document
+from ..text.cleaning import without_markup
 from ..values.column import as_text
 from .similar import similar_documents
 
 GREY = "#8b919a"
+WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
 COMPRESSION_LEVEL = 6  # higher levels take several times as long, for about 1% of the size
 
 
@@ -61,7 +64,7 @@ class Collection:
             "total": len(self.documents),
             "language": self.language,
             "ids": [document.id for document in documents],
-            "texts": [document.text for document in documents],
+            "texts": [shown_text(document.text) for document in documents],
             "columns": other_columns(documents),
             "hasMain": self.main is not None,
             "facets": [
@@ -96,6 +99,22 @@ class Collection:
         pairs = np.stack([distinct[nearest], np.rint(100 * cosines).astype(int)], axis=2)
         lists = dict(zip(first.values(), pairs.reshape(len(distinct), -1).tolist(), strict=True))
         return [lists[original[i]] if i in original else None for i in range(len(rows))]
+
+
+def numbered_documents(texts: Sequence[Any]) -> list[Document]:
+    """Strings, token lists or missing values, as documents whose ids are their positions."""
+    spelled = (
+        " ".join(map(str, text)) if isinstance(text, list | tuple | np.ndarray) else text
+        for text in texts
+    )
+    return [
+        Document(str(i), text if isinstance(text, str) else "") for i, text in enumerate(spelled)
+    ]
+
+
+def shown_text(text: str) -> str:
+    """A whole web page is shown without its markup. Any other text is shown as it is."""
+    return without_markup(text).strip() if WEB_PAGE.match(text) else text
 
 
 def label_facet(documents: Sequence[Document]) -> Facet | None:

@@ -140,7 +140,7 @@ def test_a_document_has_its_similar_documents_shares_and_columns(visit, topic_mo
     documents = model.encoder.encode(TEXTS).documents
     shares = zip(model.topics.numbers, model.shares(documents)[row], strict=True)
     assert bars(page, "#shares") == {str(n): round(100 * x) for n, x in shares if x >= 0.045}
-    vectors = model.vectors(documents, center=True)
+    vectors = model.vectors(documents)
     cosines = vectors @ vectors[row] / np.maximum(np.linalg.norm(vectors, axis=1), 1e-9)
     similar = [IDS.index(name) for name in listed(page, "#similar")]
     best = np.sort(np.delete(cosines, row))[::-1][:5]

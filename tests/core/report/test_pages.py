@@ -15,7 +15,7 @@ import npdv.report.report
 from npdocnade.core.errors import InputError
 from npdocnade.core.reading.corpus import Document
 from npdocnade.core.report import page
-from npdocnade.core.report.collection import other_columns
+from npdocnade.core.report.collection import numbered_documents, other_columns
 from npdocnade.core.training.parallel import Execution
 from tests.core.report.pages import MARKUP, ROWS, unpacked, visible, write_rows
 from tests.samples import themed
@@ -185,6 +185,12 @@ def test_the_map_follows_the_vectors_and_not_the_topics(report, topic_model, mon
     assert (nearest // 20 == np.arange(60) // 20).mean() > 0.9
     topics = replace(model.topics, leaves=np.roll(model.topics.leaves, 1, axis=1))
     assert unpacked(report(altered(model, topics=topics), CORPUS))["map"] == dots
+
+
+def test_only_a_whole_web_page_is_shown_without_its_markup(report, topic_model):
+    texts = ["<!DOCTYPE html><html><style>p {}</style><p>Soup &amp; salt</p>", "<b>soup</b>"]
+    source = report(topic_model.model_, numbered_documents([*texts, ["a", "b"], None, np.nan]))
+    assert unpacked(source)["texts"] == ["Soup & salt", "<b>soup</b>", "a b", "", ""]
 
 
 def test_other_columns_leave_out_the_id_and_the_parts_of_the_text():

@@ -212,6 +212,5 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
         return choose_tokenizer(self._text_options(), sample, sentences)
 
     def _text_options(self) -> TextOptions:
-        return TextOptions(
-            **{f.name: getattr(self, f.name, f.default) for f in fields(TextOptions)}
-        )
+        names = [field.name for field in fields(TextOptions) if hasattr(self, field.name)]
+        return TextOptions(**{name: getattr(self, name) for name in names})

@@ -70,13 +70,13 @@ _MISSING_IN = {
     "zufolge demnach könne dürfte müsse gebe wolle solle zumindest mindestens trotz meisten "
     "mittlerweile offenbar jedenfalls hingegen tatsächlich angesichts dennoch nämlich weiterhin "
     "aufgrund erneut erstmals lassen lässt ließ geben gegeben heißt hieß gekommen kamen gilt "
-    "jahres jährige jährigen jähriger",
+    "jahres jährige jährigen jähriger schließlich sowohl völlig all",
     "fr": "faire faut chose choses vraiment déjà",
     "zh": "没 没有 太 挺 真 真的 非常 比较 特别 有点 有点儿 一点 一下 一直 已经 不会 不能 不要 "
     "不了 不到 都是 也是 这家 实在 居然 竟然 根本 应该 里 次 里面 以后 以前 之前 之后 "
     "很多 好多 简直 完全 是不是 只能 可能 本来 一起 真是 真心 全是 想 不想 觉得 知道 完 我要 "
     "你家 他家 一次 两次 每次 两个 三个 半个 几个 一份 两份 一个多 最后 现在 再也 "
-    "不太 不再 不给 不让 不知 不知道 "
+    "不太 不再 不给 不让 不知 不知道 不说 再也不会 这种 俩 确实 明明 将近 越来越 我点 "
     "這 這個 這些 這樣 那個 我們 你們 他們 們 個 為 因為 與 於 對 從 會 說 沒 沒有 "
     "還 還是 來 嗎 什麼 麼 後 時 將 並 讓 給 過 裡 雖然 已經",
 }

@@ -1,5 +1,6 @@
 """The stretch of a document that shows why it was found."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -48,10 +49,12 @@ def _best_stretch(matches: list[Match], weights: Mapping[Term, float]) -> tuple[
         while end == number or (end < len(matches) and matches[end].stop - first.start <= ROOM):
             inside[matches[end].term] += 1
             end += 1
-        weight = sum(weights[term] for term, count in inside.items() if count)
+        weight = math.fsum(weights[term] for term in inside)
         if weight > best:
             best, stretch = weight, (first.start, max(m.stop for m in matches[number:end]))
         inside[first.term] -= 1
+        if not inside[first.term]:
+            del inside[first.term]
     return stretch
 
 

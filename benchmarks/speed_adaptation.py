@@ -1,12 +1,16 @@
-"""The language models' races, on Brown. Rows are as in `speed_topics`."""
+"""The language models' speed, on Brown. Let nothing else run meanwhile.
+
+Run alone, it measures one long document and the memory of b_w. `speed` runs its other races.
+"""
 
 import tempfile
 from dataclasses import replace
-from functools import cache
-from itertools import islice
+from functools import cache, partial
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
+import click
 import numpy as np
 import torch
 from numpy.testing import assert_allclose
@@ -19,13 +23,19 @@ from npdv import DocumentVectors
 from npdv.evaluation.baselines import PV_DM, pv_dm
 from npdv.model import ParentModel
 from npdv.network.windows import document_windows, stream_windows
+from npdv.settings import revised
 from npdv.training.epoch import make_task
 
 from . import corpora
-from .harness import median_seconds, run_command
+from .harness import data_option, median_seconds, run_command, table, write_results
 from .torch_peers import TORCH_GATES, TorchLSTM
 
-TRAINING_STEPS, TORCH_DOCUMENTS = 100, 16
+TRAINING_STEPS = 100  # a few seconds of work
+TORCH_DOCUMENTS = 16  # all 500 would take PyTorch minutes
+LONG_TOKENS = (2**13, 2**16)  # an article and a short book
+PIECES = 128  # enough documents to fill every lane
+WIDE_DOCUMENTS = (500, 2000)  # both more than one block of vectors
+WIDE_TOKENS = 40  # per document; short documents put the most vectors in a block
 
 
 @cache
@@ -77,7 +87,7 @@ def lstm_training(data: Path) -> dict[str, Any]:
             optimizer.step()
 
     work = f"LSTM training, {TRAINING_STEPS} steps of 2,048 tokens"
-    return {"rows": [[work, "PyTorch, the same output layer", *median_seconds(ours, by_torch), 1]]}
+    return {"rows": [[work, "PyTorch, the same output layer", *median_seconds(ours, by_torch)]]}
 
 
 def torch_adapt(model: ParentModel, documents: Ragged) -> list[np.ndarray]:
@@ -118,9 +128,8 @@ def adaptation(data: Path) -> dict[str, Any]:
                 f"PyTorch, one at a time ({TORCH_DOCUMENTS} timed, scaled by tokens)",
                 one,
                 by_torch * scale,
-                4,
             ],
-            ["The same with `--jobs 2`", "ourselves with one job", two, one, 1.6],
+            ["The same with `--jobs 2`", "ourselves with one job", two, one],
         ]
     }
 
@@ -135,4 +144,63 @@ def vectorize_command(data: Path) -> dict[str, Any]:
             lambda: pv_dm(documents, 0, PV_DM | {"window": 5}),
         )
     peer = "gensim PV-DM: 500 dimensions, 20 epochs, window 5, 10 negatives, sample 5e-5"
-    return {"rows": [["`npdv vectorize` from raw text, the whole command", peer, *times, 0.8]]}
+    return {"rows": [["`npdv vectorize` from raw text, the whole command", peer, *times]]}
+
+
+def long_document(model: ParentModel, words: np.ndarray) -> str:
+    rows = []
+    for n_tokens in LONG_TOKENS:
+        one = Ragged.of([words[:n_tokens]])
+        many = Ragged.of(np.split(words[:n_tokens], PIECES))
+        for title, changes in (
+            ("d_m", {}),
+            ("b_w", {"adapt": "b_w"}),
+            ("d_m, kept whole as by `--preset paper`", {"adapt_piece": 0}),
+        ):
+            vectors = replace(model, settings=revised(model.settings, changes)).vectors
+            whole, apart = median_seconds(partial(vectors, one), partial(vectors, many))
+            times = [f"{whole:.3g}", f"{apart:.3g}", f"{whole / apart:.2f}x"]
+            rows.append([title, f"{n_tokens:,}", *times])
+    return table(["Vector", "Tokens", "One document, s", f"{PIECES} documents, s", "Ratio"], rows)
+
+
+def word_bias_memory(estimator: DocumentVectors, texts: list[str]) -> str:
+    tokens, rows = " ".join(texts).split(), []
+    with tempfile.TemporaryDirectory() as folder:
+        model, corpus, output = (Path(folder, name) for name in ("lm.npz", "docs.txt", "v.npy"))
+        estimator.save(model)
+        for parts, count in product(("d_m", "b_w"), WIDE_DOCUMENTS):
+            starts = range(0, count * WIDE_TOKENS, WIDE_TOKENS)
+            lines = (" ".join(tokens[start : start + WIDE_TOKENS]) for start in starts)
+            corpus.write_text("\n".join(lines), encoding="utf-8")
+            options = ("--format", "lines", "--parts", parts, "-m", model, "-o", output)
+            peak = run_command("npdv", "vectorize", corpus, *options)[1]
+            rows.append([parts, f"{count:,}", f"{output.stat().st_size / 1e6:.0f}", f"{peak:.0f}"])
+    return table(["Vector", "Documents", "Output, MB", "Peak memory, MB"], rows)
+
+
+@click.command(help=__doc__)
+@data_option
+def main(data: Path) -> None:
+    texts = corpora.genre_corpus(data, "Brown")[0]
+    usual, wide = (
+        DocumentVectors(tokenizer="whitespace", max_iter=0, min_count=min_count).fit(texts)
+        for min_count in (None, 1)
+    )
+    words = usual.model_.encoder.encode(texts).documents.words
+    write_results(
+        "speed_adaptation",
+        "Long documents and wide vectors in npdv",
+        "The parent is the default LSTM with word classes from Brown; it is left untrained, which "
+        "does not change the work. The same text is vectorized as one document and as "
+        f"{PIECES} equal ones, in turn, three times, and each time is the median. Memory is the "
+        f"peak of the whole `npdv vectorize` command, on documents of {WIDE_TOKENS} tokens.",
+        {
+            "One long document": long_document(usual.model_, words),
+            f"Memory with {len(wide.vocabulary_):,} words": word_bias_memory(wide, texts),
+        },
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -127,7 +127,7 @@ def parent_blocks(
             how = _run_of(part, settings)
             runs.setdefault(how, set()).add(part)
             sources.setdefault(name, []).append((how, part))
-    columns = {}
+    columns: dict[tuple[Settings, str], np.ndarray] = {}
     for how, wanted in runs.items():
         parts = tuple(sorted(wanted))
         adapter = replace(model, settings=replace(how, parts=parts))

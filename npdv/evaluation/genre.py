@@ -10,7 +10,7 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 from npdocnade.core.errors import InputError
-from npdocnade.core.measures.classification import predict
+from npdocnade.core.measures.classification import predict, too_many_classes
 
 from ..adaptation.adapt import WORD_BIAS
 from ..adaptation.parts import REDUCED
@@ -36,6 +36,11 @@ def scaling_of(parts: tuple[str, ...]) -> str:
 def make_folds(genres: np.ndarray, n_folds: int, repeats: int, seed: int) -> list[Fold]:
     """`repeats` random splits of the rows into `n_folds` stratified folds."""
     sizes = np.unique(genres, return_counts=True)[1]
+    if too_many_classes(len(sizes), len(genres)):
+        raise InputError(
+            f"{len(sizes):,} different labels are too many to predict for {len(genres):,} "
+            "documents: check `label_column`"
+        )
     if len(sizes) < 2 or sizes.max() < n_folds:
         raise InputError(
             f"{n_folds} folds need two or more labels, and {n_folds} documents with one of them; "

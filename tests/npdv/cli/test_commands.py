@@ -34,7 +34,11 @@ def test_options_with_a_saved_model(run):
     vectorize = "npdv vectorize corpus.csv -o v.npy -m npdv.npz"
     run(f"{vectorize} --parts b_m")
     assert np.load("v.npy").shape == (90, 32)
-    assert "frozen" in run.error(f"{vectorize} --adapt b_c --parts b_m")
+    n_words = run.json("npdv info -m npdv.npz")["vocabulary_size"]
+    for choice, width in (("--adapt b_w", n_words), ("--parts d_m-b_w", 46 + n_words)):
+        run(f"{vectorize} {choice}")
+        assert np.load("v.npy").shape == (90, width)
+    assert "b_g to --adapt" in run.error(f"{vectorize} --adapt b_c --parts b_m")
     assert "--classes is for training" in run.error(f"{vectorize} --classes 3")
     assert "no projection" in run.error(f"{vectorize} --parts k_r")
     assert "frozen" in run.error(

@@ -4,12 +4,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from sklearn.feature_extraction.text import CountVectorizer
 
+from npdocnade.core.errors import InputError
 from npdocnade.core.measures.classification import predict
 from npdocnade.core.ragged import Ragged
 from npdv import DocumentVectors
 from npdv.evaluation import baselines, measures
 from npdv.evaluation.features import Baselines
-from npdv.evaluation.genre import Block, in_span, paired_t_tests, scaled, summarize
+from npdv.evaluation.genre import Block, in_span, make_folds, paired_t_tests, scaled, summarize
 from npdv.wordclasses.classes import WordClasses
 from tests.samples import SMALL_LM
 
@@ -40,6 +41,18 @@ def test_scaling_never_looks_at_the_test_rows(scaling):
     )
     assert_array_equal(one[train], other[train])
     assert np.mean(np.sum(one[train] ** 2, axis=1)) == pytest.approx(1)
+
+
+def test_labels_that_are_nearly_ids_are_refused():
+    with pytest.raises(InputError, match="too many to predict"):
+        make_folds(np.r_[np.zeros(20), np.arange(5000)], 10, 1, 0)
+
+
+def test_the_words_baseline_counts_single_words(language_model):
+    others = Baselines(["a b a", "b c a"], language_model.model_.encoder.tokenizer)
+    block = others.block("words1", 0)
+    assert block.values.toarray().tolist() == [[2], [1]] and block.scaling == "sublinear"
+    assert others.block("words99", 0).values.shape == (2, 4)  # with the sentence end
 
 
 def test_class_frequencies_by_hand():

@@ -1,6 +1,8 @@
 """Independent jobs through joblib: in this process, on local cores, or on a Dask cluster."""
 
 import logging
+import signal
+import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -61,7 +63,19 @@ def workers(shared: Any, execution: Execution) -> Iterator[Mapper]:
             -1 if scheduler else n_jobs, return_as="generator" if streams else "list", batch_size=1
         )
         stack.enter_context(pool)
+        if not scheduler and threading.current_thread() is threading.main_thread():
+            _start_deaf_to_ctrl_c(pool)
         yield lambda job, items: iter(pool(delayed(runner)(job, handle, item) for item in items))
+
+
+def _start_deaf_to_ctrl_c(pool: Parallel) -> None:
+    """A terminal signals the workers too, and each would print a traceback. joblib stops them."""
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # a new process inherits this
+    try:
+        started = pool([delayed(int)()])
+    finally:
+        signal.signal(signal.SIGINT, before)
+    list(started)
 
 
 def _run(job: Job, shared: Any, item: Any) -> Any:

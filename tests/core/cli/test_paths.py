@@ -12,6 +12,7 @@ from npdocnade.core.training.checkpoints import Checkpoints
 from tests.samples import read_rows
 
 TRAIN = {"npdocnade": "--hidden 8 --epochs 1 --topics 2", "npdv": "--hidden 4 --classes 4"}
+TABLES = ("csv", "xlsx", "parquet")
 
 both = pytest.mark.parametrize("program", TRAIN)
 pytestmark = pytest.mark.usefixtures("workspace")
@@ -49,6 +50,9 @@ def test_a_file_of_another_kind_is_never_replaced(program, run, folder):
         *(f"{program} report d -m {program}.npz -o d/r.html" for program in TRAIN),
         *(f"{program} train d {options} -o d/m.npz" for program, options in TRAIN.items()),
         "npdocnade assign d -m npdocnade.npz -o d/t.csv",
+        *(f"npdocnade assign d -m npdocnade.npz --keep-columns -o d/t.{end}" for end in TABLES),
+        *(f"npdocnade compare d -m npdocnade.npz --by label -o d/t.{end}" for end in TABLES),
+        "npdocnade compare d -m npdocnade.npz --by label --plot d/p.svg",
         "npdv classes -m npdv.npz -o d/paths.txt",
     ],
 )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -72,6 +73,15 @@ def test_local_jobs_give_the_same_on_one_thread_each(run):
     assert all(
         pid != os.getpid() and {p["num_threads"] for p in pools} == {1} for pid, pools in seen
     )
+
+
+def test_workers_leave_ctrl_c_to_the_main_process():
+    before = signal.getsignal(signal.SIGINT)
+    with workers(None, Execution(2)) as run_all:
+        assert set(run_all(lambda *_: signal.getsignal(signal.SIGINT), range(2))) == {
+            signal.SIG_IGN
+        }
+        assert signal.getsignal(signal.SIGINT) is before
 
 
 def test_no_n_jobs_leaves_the_choice_to_parallel_config():

@@ -20,7 +20,7 @@ ID_NAMES = ("id", "docid", "doc id", "document id", "identifier", "uid", "uuid")
 OTHER_NAMES = ("title", "headline", "subject", "summary", "author", "date", "rating", "url")
 KNOWN_NAMES = {*TEXT_NAMES, *LABEL_NAMES, *ID_NAMES, *OTHER_NAMES}
 
-NUMBER = re.compile(r"[-+]?\d[\d.,:/-]*")  # dates and times too
+NUMBER = re.compile(r"[-+]?\d[\d.,:/-]*( \d\d?:[\d.:+-]+)?")  # dates and times too
 CODE = re.compile(r"(?=\S*\d)[!-~]{1,200}|\S+\.(txt|html?|pdf|docx?)")  # 007, doc-12, a.txt
 PANDAS_INDEX = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")
 LONGEST_NAME = 60  # of a column, a label or an id

@@ -11,6 +11,7 @@ from ..documents import Document, ReadOptions
 from ..streams import look_ahead
 from .columns import (
     LABEL_NAMES,
+    NUMBER,
     PANDAS_INDEX,
     Columns,
     choose_columns,
@@ -193,7 +194,7 @@ def _labels(cell: str, separator: str | None) -> tuple[str, ...]:
 
 
 def _warn_of_doubts(columns: Columns, table: Table, values: list[list[str]], name: str) -> None:
-    text = [cell for cell in values[columns.text[0]] if cell.strip()]
+    text = [cell for cell in values[columns.text[0]] if cell.strip() and not NUMBER.fullmatch(cell)]
     if not any(letter.isalpha() or letter == " " for cell in text for letter in cell):
         log.warning("%s: the column taken as the text has no words: see --text-column", name)
     if table.has_header:

@@ -62,5 +62,7 @@ def test_the_authors_id_files_need_no_option(read):
 def test_a_doubtful_choice_warns(read, caplog):
     read("Well then, we left at once\nAfter that, we slept all day\n")
     assert "column 1 also holds text" in caplog.text
-    read("id,stars\n1,5\n2,4\n")
-    assert "has no words" in caplog.text
+    for content in ("id,stars\n1,5\n2,4\n", "id,date\n1,2024-03-13 00:00:00\n"):
+        caplog.clear()
+        read(content)
+        assert "has no words" in caplog.text

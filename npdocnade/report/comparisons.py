@@ -91,9 +91,9 @@ def label_section(
     if not facet or any(section.cells == joined for section in others):
         return None
     # A document is counted once for each of its labels. The rarest labels share one group.
-    rows, positions = np.array(
-        [(row, at) for row, own in enumerate(facet.members) for at in own if joined[row]]
-    ).T
+    members = [own if text else () for own, text in zip(facet.members, joined, strict=True)]
+    rows = np.repeat(np.arange(len(members)), list(map(len, members)))
+    positions = np.array([at for own in members for at in own])
     values = np.minimum(positions, MOST_CATEGORIES - 1).astype(str)
     comparison = _compare(topics, counted[rows], values, "label", kind="category")
     notes = []

@@ -122,7 +122,8 @@ def _topic_facet(listing: Sequence[dict[str, Any]], counted: np.ndarray) -> Face
         for t, size in zip(listing, sizes, strict=True)
     ]
     other = Group("other", OTHER, n_other)
-    return Facet("topic", "Topic", [*groups, other], positions[:, None].tolist())
+    alone = [[at] for at in range(len(listing) + 1)]
+    return Facet("topic", "Topic", [*groups, other], [alone[at] for at in positions.tolist()])
 
 
 def _largest_shares(model: TopicModel, encoded: Encoded, rows: np.ndarray) -> list[list[int]]:
@@ -132,8 +133,9 @@ def _largest_shares(model: TopicModel, encoded: Encoded, rows: np.ndarray) -> li
         shares = model.shares(encoded.documents.take(block))
         largest = np.argsort(-shares, axis=1, kind="stable")[:, :SHOWN_SHARES]
         percents = np.rint(100 * np.take_along_axis(shares, largest, axis=1)).astype(int)
-        for pairs in np.stack([largest, percents], axis=2).tolist():
-            found.append([entry for pair in pairs if pair[1] >= LEAST_SHARE for entry in pair])
+        pairs = np.stack([largest, percents], axis=2).reshape(len(block), -1).tolist()
+        counts = (percents >= LEAST_SHARE).sum(axis=1).tolist()
+        found += [own[: 2 * count] for own, count in zip(pairs, counts, strict=True)]
     return found
 
 

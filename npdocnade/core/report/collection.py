@@ -18,7 +18,7 @@ from .similar import similar_documents
 
 GREY = "#8b919a"
 WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
-COMPRESSION_LEVEL = 6  # higher levels take several times as long, for about 1% of the size
+COMPRESSION_LEVEL = 5  # higher levels take far longer, and save little
 
 
 class Group(NamedTuple):
@@ -119,29 +119,30 @@ def shown_text(text: str) -> str:
 
 def label_facet(documents: Sequence[Document]) -> Facet | None:
     """The labels, commonest first. A document counts under each of its labels."""
-    labels = [dict.fromkeys(document.labels) for document in documents]
-    counts = Counter(label for own in labels for label in own)
+    labels = [document.labels for document in documents]
+    counts = Counter(label for own in labels for label in set(own))
     if not counts:
         return None
     names = sorted(counts, key=lambda label: (-counts[label], label))
     groups = [Group(name, name, counts[name], colour(i)) for i, name in enumerate(names)]
     position = {name: i for i, name in enumerate(names)}
-    members = [[position[label] for label in own] or [len(names)] for own in labels]
+    members = {
+        own: [position[x] for x in dict.fromkeys(own)] or [len(names)] for own in set(labels)
+    }
     if n_unlabelled := sum(not own for own in labels):
         groups.append(Group("", "No label", n_unlabelled))
-    return Facet("label", "Label", groups, members)
+    return Facet("label", "Label", groups, [members[own] for own in labels])
 
 
 def other_columns(documents: Sequence[Document]) -> list[tuple[str, list[str]]]:
     """Each column's name and cells as text, except for those that hold the id or the text."""
     rows = [document.columns or {} for document in documents]
+    ids, texts = [d.id for d in documents], [d.text for d in documents]
     columns = []
     for name in dict.fromkeys(name for row in rows for name in row):
         cells = [as_text(row.get(name)) for row in rows]
-        pairs = list(zip(cells, documents, strict=True))
-        is_id = all(cell == document.id for cell, document in pairs)
         # The text may be several columns, joined.
-        if not (is_id or all(cell in document.text for cell, document in pairs)):
+        if cells != ids and not all(map(str.__contains__, texts, cells)):
             columns.append((str(name), cells))
     labels = [", ".join(document.labels) for document in documents]
     if any(labels) and all(cells != labels and name != "label" for name, cells in columns):

@@ -124,7 +124,7 @@ def _fit(
     # Half of a document's weight stands for its id, its columns and its similar documents.
     weights = np.cumsum(np.r_[0, lengths + lengths.sum() / max(total, 1) + 1])
     best, n_best, too_many = bare, 0, total + 1
-    n = min(total, FIRST_TRIAL)
+    n = total if lengths.sum() < room else min(total, FIRST_TRIAL)
     while n_best < n < too_many:
         page = render(n)
         if len(page) <= limit:

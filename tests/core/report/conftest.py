@@ -15,11 +15,6 @@ SIZES = {"phone": (375, 667), "laptop": (1280, 800), "wide": (1920, 1080)}
 CORPUS = "corpus.csv --label-separator ';'"
 
 
-@pytest.fixture(autouse=True)
-def small_map(monkeypatch):
-    monkeypatch.setattr(page, "MAP_DOCUMENTS", 20)
-
-
 @pytest.fixture(scope="session")
 def site(tmp_path_factory, topic_model, language_model):
     """A folder of pages about `ROWS`, from models that were trained on another corpus."""
@@ -30,7 +25,7 @@ def site(tmp_path_factory, topic_model, language_model):
     title = ODD_TEXT.replace("'", "'\\''")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        patch.setattr(page, "MAP_DOCUMENTS", 90)
+        patch.setattr(page, "MAP_DOCUMENTS", 200)
         patch.setattr("npdv.report.report.ADAPTED_DOCUMENTS", 250)
         topics = f"npdocnade report {CORPUS} -m topics.npz"
         run(f"{topics} -o topics.html --by stars --by year --by shop --title '{title}'")

@@ -144,10 +144,10 @@ def test_a_large_corpus_fills_the_limit_with_whole_texts(
 
 
 def test_a_corpus_that_just_fits_is_whole(report, topic_model, monkeypatch):
-    monkeypatch.setattr(page, "FIRST_TRIAL", 5)
-    source = report(topic_model.model_, noisy(200, 100))
+    monkeypatch.setattr(page, "FIRST_TRIAL", 50)
+    source = report(topic_model.model_, noisy(200, 400))
     assert (
-        report(topic_model.model_, noisy(200, 100), max_size=len(source.encode()) / 1e6 + 1e-6)
+        report(topic_model.model_, noisy(200, 400), max_size=len(source.encode()) / 1e6 + 1e-6)
         == source
     )
 
@@ -166,8 +166,7 @@ def test_thousands_of_long_labels_leave_the_page_small(report, topic_model):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("documents", [CORPUS[:1], CORPUS[:2], CORPUS[:1] * 40])
-def test_tiny_and_uniform_corpora(report, model, documents, monkeypatch):
-    monkeypatch.setattr(page, "MAP_DOCUMENTS", 1000)
+def test_tiny_and_uniform_corpora(report, model, documents):
     n = len(documents) + 1
     by = {"by": {"n": [0] * n, "year": [2020] * n}} if hasattr(model, "topics") else {}
     content = unpacked(report(model, [Document("unknown", "zzz"), *documents], **by))
@@ -176,8 +175,7 @@ def test_tiny_and_uniform_corpora(report, model, documents, monkeypatch):
     assert len(content["similar"][1]) == 2 * (len(set(documents)) - 1)
 
 
-def test_the_map_follows_the_vectors_and_not_the_topics(report, topic_model, monkeypatch):
-    monkeypatch.setattr(page, "MAP_DOCUMENTS", 1000)
+def test_the_map_follows_the_vectors_and_not_the_topics(report, topic_model):
     model = topic_model.model_
     dots = unpacked(report(model, CORPUS))["map"]
     xy = np.array(dots)[:, 1:]

@@ -8,7 +8,6 @@ import numpy as np
 from npdocnade import DocNADE
 from npdocnade.core.measures.classification import classification_scores
 from npdocnade.core.measures.retrieval import retrieval_precision
-from npdocnade.core.reading.corpus import Document
 from npdocnade.core.reading.wordvectors import read_word_vectors
 from npdocnade.evaluation.baselines import BASELINES, Setup
 from npdocnade.evaluation.measures import Split, coherence_rows
@@ -17,6 +16,7 @@ from npdocnade.network.network import VARIANTS
 from . import corpora
 from .harness import cache_path, result_of, timed
 
+TOPICS = 20
 PAPER_VOCABULARY = {"AGnews": 5000}  # 2,000 for the others
 
 
@@ -55,10 +55,7 @@ def load(data: Path, spec: Spec) -> tuple[DocNADE, Split, Split]:
     """The trained estimator, and the training and test documents that have known words."""
     estimator, splits = DocNADE.load(cache_path((trained, spec), ".npz")), splits_of(data, spec)
     train, test = (
-        Split.of(
-            [Document("", "", labels) for labels in part.labels],
-            estimator.model_.encoder.encode(part.texts),
-        )
+        Split.of(part.labels, estimator.model_.encoder.encode(part.texts))
         for part in (splits.train, splits.test)
     )
     return estimator, train, test
@@ -75,7 +72,7 @@ def trained(data: Path, spec: Spec) -> dict[str, Any]:
     estimator = DocNADE(
         spec.variant,
         preset=spec.preset,
-        n_topics=20 if spec.preset == "default" and not spec.texts else 1,  # the rest are not read
+        n_topics=1,  # the jobs that read topics find their own
         softmax=spec.softmax,
         hidden_layer_sizes=spec.hidden,
         activation=spec.activation,
@@ -102,6 +99,11 @@ def trained(data: Path, spec: Spec) -> dict[str, Any]:
     }
 
 
+def with_topics(data: Path, spec: Spec) -> tuple[DocNADE, Split, Split]:
+    estimator, train, test = load(data, spec)
+    return estimator.retopic(splits_of(data, spec).train.texts, TOPICS), train, test
+
+
 def classified(data: Path, spec: Spec, method: str) -> dict[str, Any]:
     """Classification and retrieval by the model's vectors, or by a baseline on its tokens."""
     estimator, train, test = load(data, spec)
@@ -110,20 +112,20 @@ def classified(data: Path, spec: Spec, method: str) -> dict[str, Any]:
         known, new = model.vectors(train.documents), model.vectors(test.documents)
     else:
         glove = read_word_vectors(data / corpora.GLOVE, model.encoder.words)[0]
-        setup = Setup(model.network.n_words, model.width, len(model.topics), glove, 0)
+        setup = Setup(model.network.n_words, model.width, TOPICS, glove, 0)
         known, new = BASELINES[method](train.documents, test.documents, setup)
     arguments = (known, train.labels, new, test.labels)
     return classification_scores(*arguments, 0) | {"precision": retrieval_precision(*arguments)[0]}
 
 
 def coherent(data: Path, spec: Spec) -> dict[str, Any]:
-    estimator, _, test = load(data, spec)
+    estimator, _, test = with_topics(data, spec)
     return {row["name"]: row for row in coherence_rows(estimator.model_, test.documents)}
 
 
 def inspected(data: Path, spec: Spec, words: str) -> dict[str, Any]:
     """The topic and the hidden unit that are most about religion, and some words' neighbours."""
-    estimator = DocNADE.load(cache_path((trained, spec), ".npz"))
+    estimator = with_topics(data, spec)[0]
     religion = [estimator.vocabulary_[word] for word in ("god", "bible", "jesus", "religion")]
     topic = int(np.argmax(estimator.topic_words_[:, religion].sum(axis=1)))
     unit = int(np.argmax(estimator.params_["W"][religion].sum(axis=0)))

@@ -12,7 +12,7 @@ from . import docnade_plan as plan
 from .corpora import AUTHORS, WORD2VEC
 from .docnade_jobs import Spec, classified, coherent, inspected, trained
 from .download import download
-from .harness import common_options, result_of, run_jobs, score, table, verdict, write_results
+from .harness import common_options, result_of, run_jobs, score, table, write_results
 
 NAMES = [f"{variant}, tree" if softmax == "tree" else variant for variant, softmax in paper.COLUMNS]
 
@@ -58,23 +58,21 @@ def tables_1_and_2(get: Get, hidden: int = 200) -> dict[str, str]:
             ]
             for i, column in enumerate(paper.COLUMNS)
         ]
+        if preset == "perplexity":
+            controls = (plan.warm_control(c) for c in plan.TABLE_CORPORA[preset])
+            scores = (get(trained, spec._replace(hidden=hidden))[measure] for spec in controls)
+            rows.append(
+                ["docnade, with the same extra training", *(beside(x, None) for x in scores)]
+            )
         sections[f"Tables 1 and 2: {measure}, `{preset}` preset, {hidden} units"] = table(
             ["Model", *plan.TABLE_CORPORA[preset]], rows
         )
     return sections
 
 
-def targets(get: Get, has_word2vec: bool) -> dict[str, str]:
-    def row(
-        name: str, values: list[float], goals: tuple, holds: Callable[[float, float], bool]
-    ) -> list[str]:
-        return [
-            name,
-            *(
-                f"{beside(x, goal)} {verdict(holds(x, goal))}"
-                for x, goal in zip(values, goals, strict=True)
-            ),
-        ]
+def headline(get: Get, has_word2vec: bool) -> dict[str, str]:
+    def row(name: str, values: list[float], theirs: list[float]) -> list[str]:
+        return [name, *map(beside, values, theirs)]
 
     def tried(corpus: str) -> dict[str, Spec]:
         specs = {
@@ -93,29 +91,21 @@ def targets(get: Get, has_word2vec: bool) -> dict[str, str]:
 
     plain = [get(trained, plain_spec(get, c))["perplexity"] for c in AUTHORS]
     full = [get(trained, Spec(c, "default", "idocnadee"))["precision"] for c in AUTHORS]
-    best = [
-        max(get(trained, Spec(c, "default", *column))["precision"] for column in paper.COLUMNS)
-        for c in AUTHORS
-    ]
     rows = [
         row(
-            "Must: DocNADE perplexity within 3%",
+            "DocNADE's perplexity, `perplexity` preset",
             plain,
-            paper.MUST_PERPLEXITY,
-            lambda x, goal: x <= 1.03 * goal,
+            [paper.PERPLEXITY[c][2] for c in AUTHORS],
         ),
-        row("Must: iDocNADEe precision", full, paper.MUST_PRECISION, lambda x, goal: x >= goal),
         row(
-            "Aim: perplexity, the model that is best on validation",
+            "iDocNADEe's precision, `default` preset",
+            full,
+            [paper.PRECISION[c][5] for c in AUTHORS],
+        ),
+        row(
+            "Perplexity of the model that is best on validation (the paper's best full softmax)",
             list(map(chosen, AUTHORS)),
-            paper.AIM_PERPLEXITY,
-            lambda x, goal: x < goal,
-        ),
-        row(
-            "Aim: precision, the highest of the ten test scores",
-            best,
-            paper.AIM_PRECISION,
-            lambda x, goal: x > goal,
+            [min(paper.PERPLEXITY[c][2:]) for c in AUTHORS],
         ),
     ]
     attempts = [
@@ -123,7 +113,7 @@ def targets(get: Get, has_word2vec: bool) -> dict[str, str]:
         for name in tried(AUTHORS[0])
     ]
     return {
-        "Targets (in brackets)": table(["", *AUTHORS], rows),
+        "Headline figures": table(["", *AUTHORS], rows),
         "Perplexity, `perplexity` preset": table(["Model", *AUTHORS], attempts),
     }
 
@@ -287,7 +277,7 @@ def main(data: Path, n_jobs: int, fetch: bool, narrow: bool) -> None:
         return result_of(data, job)
 
     sections = (
-        targets(get, (data / WORD2VEC).exists())
+        headline(get, (data / WORD2VEC).exists())
         | tables_1_and_2(get)
         | tables_3_and_4(get)
         | authors_presets(get)

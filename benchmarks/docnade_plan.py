@@ -24,6 +24,7 @@ IDEAS: dict[str, dict[str, Any]] = {
     "written order, second direction": {"order": "text", "variant": "idocnade"},
     "prior": {"variant": "docnadee"},
     "prior, warm start": {"variant": "docnadee", "warm": True},
+    "no prior, warm start (control)": {"warm": True},
     "depth": {"variant": "deepdne"},
     "cut objective": {"objective": "cut"},
 }
@@ -39,6 +40,11 @@ def table_spec(corpus: str, preset: str, column: tuple[str, str], hidden: int = 
 def extension(spec: Spec) -> Spec:
     """As in the paper, it starts from DocNADE's W. To save time it gets only a few epochs more."""
     return spec._replace(warm=True, objective="positions", epochs=WARM_EPOCHS[spec.corpus])
+
+
+def warm_control(corpus: str) -> Spec:
+    """Plain DocNADE with the same extra training as an extension gets."""
+    return extension(table_spec(corpus, "perplexity", ("docnade", "full")))
 
 
 def faithful_specs(corpus: str, variant: str) -> list[Spec]:
@@ -64,6 +70,7 @@ def training_specs(users: list[str], widths: tuple[int, ...]) -> list[Spec]:
         for c in corpora
     ]
     specs += [Spec(c, "perplexity", activation=g) for c in AUTHORS for g in ACTIVATIONS]
+    specs += [warm_control(c) for c in TABLE_CORPORA["perplexity"]]
     specs += [spec for pair in FAITHFUL for spec in faithful_specs(*pair)]
     specs += [
         Spec(c, variant=variant) for c in (*OWN, *users) for variant in ("docnade", "idocnadee")

@@ -16,7 +16,8 @@ from npdocnade.core.measures.retrieval import retrieval_precision
 from npdocnade.core.nn.gradients import Params, dense
 from npdocnade.core.ragged import Ragged
 from npdocnade.core.text.encoder import Encoder
-from npdocnade.core.text.tokens import Tokenizer, english_stop_words
+from npdocnade.core.text.stoplists import english_stop_words
+from npdocnade.core.text.tokens import Tokenizer
 from npdocnade.core.text.vocabulary import Limits
 from npdocnade.core.training.loop import TrainingState, train
 from npdocnade.evaluation.baselines import train_lda

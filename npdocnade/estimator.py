@@ -1,10 +1,11 @@
-"""`DocNADE`, the scikit-learn estimator."""
+"""`DocNADE`, the scikit-learn estimator: its arguments and its training."""
 
 from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,44 +13,129 @@ import numpy as np
 from sklearn.utils import Tags
 
 from .core.errors import InputError
-from .core.estimator import TextEstimator, as_texts, fixed_encoder
+from .core.estimator import fixed_encoder
 from .core.ragged import Ragged
-from .core.reading.wordvectors import read_word_vectors
 from .core.rules import check
 from .core.storage.modelfile import open_model
-from .core.text.encoder import Encoder, require_words
-from .model import TopicModel
-from .network.perplexity import perplexity, warn_if_sorted
-from .settings import DEFAULT_LIMITS, RULES, Settings, from_preset
-from .topics import export
+from .core.text.encoder import Encoded, Encoder, require_words
+from .methods import TopicMethods, topic_count
+from .model import KIND, TopicModel
+from .network.perplexity import warn_if_sorted
+from .settings import DEFAULT_LIMITS, ENCODER_LIMITS, RULES, Settings, from_preset
+from .topics.carry import Earlier
 from .training.candidates import Rows, continue_training, fit_model
-from .training.inputs import UNNAMED, as_counts, is_counts, require_columns, split
+from .training.embeddings import word_vectors
+from .training.inputs import UNNAMED, as_counts, from_gensim, is_counts, require_columns, split
 
 log = logging.getLogger(__name__)
 
 
-class DocNADE(TextEstimator[TopicModel]):
+class DocNADE(TopicMethods):
     """Topics and document vectors from DocNADE or one of its seven extensions.
 
-    `X` is everywhere an iterable of strings or of token lists, or a (documents, words) matrix of
-    counts. An argument that is None takes its value from `preset`. docs/python.md lists them all.
+    `X` is always an iterable of strings or of token lists, a (documents, words) matrix of counts,
+    or a gensim bag-of-words corpus. An argument that is None takes its value from `preset`.
 
-    >>> model = DocNADE(n_topics=20).fit(texts)  # doctest: +SKIP
-    >>> model.transform(texts), model.topics(), model.perplexity(texts)  # doctest: +SKIP
+    Parameters
+    ----------
+    variant : str
+        "docnade", or "docnadee" if there are `embeddings`. A leading "i" reads documents in both
+        directions, and "deepdne" or "deepdnee" has several hidden layers.
+    n_topics : int or "auto"
+        Number of topics. "auto" gives up to 20, and fewer for a small corpus.
+    preset : {"default", "perplexity", "paper-ppl", "paper-ir"}
+        Defaults for the arguments you leave out. "default" is quick, and meant for topics and
+        vectors. "perplexity" gives the best likelihood. The other two are the authors' settings.
+    embeddings : path, str, dict, KeyedVectors or encoder
+        The prior: word vectors, their file or gensim name, "hf:" and a sentence-transformers model
+        or folder, or any object with an `encode` method.
+    prior_weight : float or list of float
+        The paper's lambda. Several values are compared on validation documents.
+    init_from : path or DocNADE
+        A model whose word vectors W the training starts from.
+    topics_from : path or DocNADE
+        A model whose topics keep their numbers, names and edits. New topics are formed from the
+        documents that they do not fit.
+    softmax : {"auto", "full", "tree"}
+        The output layer. The tree is faster, and its perplexity is worse.
+    hidden_layer_sizes : int or list of int
+        Number of units in each hidden layer. The last is the width of a document's vector.
+    activation : {"tanh", "sigmoid", "relu"}
+        Activation function of the hidden layers.
+    center : bool
+        Whether to subtract the training documents' mean from the vectors.
+    order : {"shuffled", "text"}
+        Shuffle each document's words on every pass, or keep them as written.
+    objective : {"auto", "positions", "cut"}
+        Predict the word at every position, or all the words after one random cut.
+    solver : {"adam", "sgd"}
+        Optimizer.
+    learning_rate : float
+        Learning rate.
+    batch_size : int
+        Number of documents per batch.
+    dropout : float
+        Dropout rate of the top hidden layer.
+    weight_decay : float
+        The weights shrink by exp(-weight_decay) per epoch.
+    max_iter : int
+        Maximum number of passes over the corpus.
+    n_iter_no_change : int
+        Stop after this many epochs without improvement; 0 runs every epoch.
+    validation_fraction : float
+        Share of the documents to hold out for validation, unless `fit` is given `X_val`.
+    select_by : {"perplexity", "precision"}
+        The validation measure. Precision needs labels.
+    tokenizer : {"words", "whitespace"} or callable
+        How to split a string into tokens.
+    lowercase : bool
+        Whether to put text in lower case.
+    language : str
+        An ISO 639-1 code such as "de", or "auto". It sets the stop words, letter case and stems.
+    clean : bool
+        Whether to remove links, e-mail addresses, @handles and HTML, and mend broken words.
+    stop_words : "auto", "english", list of str or None
+        Words to leave out. "auto" is the list for the language.
+    extra_stop_words : list of str
+        Words to leave out as well.
+    vocabulary : list of str, dict or gensim Dictionary
+        Use exactly these words. They also name the columns of a count matrix.
+    max_features : int
+        Keep at most this many words.
+    min_df, max_df : int or float
+        Drop words that occur in fewer, or in more, documents than this number or share.
+    min_count : int
+        Drop words that occur fewer times than this.
+    random_state : int, RandomState or None
+        Random seed.
+    n_jobs : int
+        Number of processes that train the candidates of a comparison; -1 uses every core.
+    scheduler : str
+        The address of a Dask cluster to run those jobs on.
+    checkpoint_dir : path
+        A folder for unfinished work, from which a run that was stopped resumes.
+    verbose : bool
+        Whether to show progress.
+
+    Examples
+    --------
+    >>> model = DocNADE().fit(texts)  # doctest: +SKIP
+    >>> model.topics(), model.assign(texts), model.transform(texts)  # doctest: +SKIP
     """
 
-    _kind = "npdocnade"
+    _kind = KIND
     _model_class = TopicModel
 
     def __init__(
         self,
         variant: str | None = None,
         *,
-        n_topics: int = 20,
+        n_topics: int | str = "auto",
         preset: str = "default",
-        embeddings: str | Path | None = None,
+        embeddings: Any = None,
         prior_weight: float | Sequence[float] | None = None,
-        init_from: str | Path | None = None,
+        init_from: str | Path | DocNADE | None = None,
+        topics_from: str | Path | DocNADE | None = None,
         softmax: str | None = None,
         hidden_layer_sizes: int | Sequence[int] | None = None,
         activation: str | None = None,
@@ -88,6 +174,7 @@ class DocNADE(TextEstimator[TopicModel]):
         self.embeddings = embeddings
         self.prior_weight = prior_weight
         self.init_from = init_from
+        self.topics_from = topics_from
         self.softmax = softmax
         self.hidden_layer_sizes = hidden_layer_sizes
         self.activation = activation
@@ -123,22 +210,25 @@ class DocNADE(TextEstimator[TopicModel]):
     def fit(self, X: Any, y: Any = None, *, X_val: Any = None, y_val: Any = None) -> Self:
         """Train the network and find the topics. Without `X_val`, part of `X` is held out.
 
-        Labels (`y`, `y_val`: one or several a document) are read only to select by precision.
+        Labels (`y`, `y_val`: one or several per document) are read only to select by precision.
         After Ctrl-C the estimator holds the best model so far, and the interrupt goes on.
         """
         candidates = from_preset(self.get_params(False))
         settings = candidates[0]  # they differ in nothing that is needed here
         with self._messages():
-            encoder, documents = self._learn_documents(X, settings)
-            held_out = None if X_val is None else self._encode(X_val, encoder)
-            data = split(documents, held_out, y, y_val, settings, seed := self._seed())
+            X = from_gensim(X, self.vocabulary)
+            X = list(X) if self.topics_from and isinstance(X, Iterator) else X
+            earlier, seed = self._earlier_topics(X), self._seed()
+            encoder, encoded = self._learn_documents(X, settings)
+            held_out = None if X_val is None else self._encoded(X_val, encoder).documents
+            n_topics = topic_count(self.n_topics)
             self.model_ = fit_model(
                 encoder,
-                data,
+                split(encoded.documents, held_out, y, y_val, settings, seed),
                 candidates,
                 seed,
-                self.n_topics,
-                read_word_vectors(self.embeddings, encoder.words) if self.embeddings else None,
+                lambda model: model.find_topics(encoded, n_topics, seed, earlier),
+                None if self.embeddings is None else word_vectors(self.embeddings, encoder.words),
                 self._first_rows(encoder, settings),
                 self._execution(),
             )
@@ -161,7 +251,7 @@ class DocNADE(TextEstimator[TopicModel]):
         self.model_.settings = replace(
             self.model_.settings, **{name: x for name, x in steps.items() if x is not None}
         )
-        continue_training(self.model_, self._documents(X))
+        continue_training(self.model_, self._encoded(X).documents)
         return self
 
     def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> np.ndarray:
@@ -169,82 +259,20 @@ class DocNADE(TextEstimator[TopicModel]):
         X = list(X) if isinstance(X, Iterator) else X
         return self.fit(X, y, **fit_params).transform(X)
 
-    def transform(self, X: Any) -> np.ndarray:
-        """(documents, hidden units) float32 vectors; zeros for a document with no known word."""
-        model = self._fitted
-        if not is_counts(X):
-            return model.vectors(self._documents(X))
-        counts = as_counts(self, X, reset=False)
-        require_columns(X, counts, model.encoder)
-        return model.vectors_of_counts(counts)
-
-    def perplexity(self, X: Any) -> float:
-        """The paper's perplexity of `X`, with every known word scored. Lower is better."""
-        return perplexity(self._losses(X))
-
-    def score(self, X: Any, y: Any = None) -> float:
-        """The log-likelihood a word, averaged over the documents. Higher is better."""
-        return -float(np.nanmean(self._losses(X)))
-
-    def score_samples(self, X: Any) -> np.ndarray:
-        """(documents,) the log-likelihood a word; NaN for a document with no known word."""
-        return -self._fitted.document_losses(self._documents(X)).mean(axis=0)
-
-    def topics(self, n_words: int = 10) -> list[dict[str, Any]]:
-        """The topics, largest first: `topic`, `words`, `size` in documents, and `coherence`."""
-        return export.list_topics(self._fitted.topics, self._fitted.encoder.words, n_words)
-
-    def unit_topics(self, n_words: int = 10, matrix: str = "W") -> list[dict[str, Any]]:
-        """The paper's topics: for each hidden unit (`topic`), its top `words` in W or U."""
-        model = self._fitted
-        word_ids = export.unit_word_ids(model.network, model.params, n_words, matrix)
-        return export.list_units(word_ids, model.encoder.words)
-
-    def retopic(self, X: Any, n_topics: int | None = None) -> Self:
-        """Find `n_topics` new topics in `X`, without training the network again."""
-        check({"n_topics": n_topics}, RULES)
-        self.n_topics = n_topics or self.n_topics
-        with self._messages():
-            self._fitted.find_topics(self._documents(X), self.n_topics, self._seed())
-        return self
-
-    def document_topics(self, X: Any) -> np.ndarray:
-        """(documents, topics) weights. A row sums to 1, or is zero if no word is known."""
-        return self._fitted.topic_weights(self._documents(X))
-
-    @property
-    def topic_words_(self) -> np.ndarray:
-        """(topics, words) p(word | topic); columns follow `vocabulary_`."""
-        return self._fitted.topics.word_distributions
-
-    def pyldavis_arguments(self, X: Any) -> dict[str, Any]:
-        """For `pyLDAvis.prepare(**arguments)`, over the documents of `X` that have known words."""
-        model, documents = self._fitted, require_words(self._documents(X))
-        weights = model.topic_weights(documents)
-        return export.pyldavis_arguments(model.topics, model.encoder.words, documents, weights)
-
-    def neighbors(self, word: str, count: int = 10) -> list[dict[str, Any]]:
-        """The nearest words by W: `word`, `similarity`, and `prior_similarity` or None."""
-        model = self._fitted
-        return export.neighbors(model.network, model.params, model.encoder, word, count)
-
-    def keyed_vectors(self) -> Any:
-        """The word vectors W as gensim `KeyedVectors`."""
-        return export.keyed_vectors(self._fitted.encoder.words, self.params_["W"])
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags
 
-    def _learn_documents(self, X: Any, settings: Settings) -> tuple[Encoder, Ragged]:
+    def _learn_documents(self, X: Any, settings: Settings) -> tuple[Encoder, Encoded]:
         for stale in ("n_features_in_", "feature_names_in_"):
             self.__dict__.pop(stale, None)
         if not is_counts(X):
-            encoder, encoded = self._learn_words(X, False, DEFAULT_LIMITS)
+            limits = ENCODER_LIMITS if settings.direct_prior else DEFAULT_LIMITS
+            encoder, encoded = self._learn_words(X, False, limits)
             warn_if_sorted(encoded.documents, settings.order)
-            return encoder, encoded.documents
+            return encoder, encoded
         if settings.order == "text":
             raise InputError("a count matrix has no word order: pass texts, or drop order='text'")
         counts = as_counts(self, X, reset=True)
@@ -253,34 +281,38 @@ class DocNADE(TextEstimator[TopicModel]):
         words = names if self.vocabulary is None else self.vocabulary
         encoder = fixed_encoder(words, self._tokenizer([], sentences=False))
         require_columns(X, counts, encoder)
-        return encoder, require_words(Ragged.from_counts(counts))
+        return encoder, Encoded.all_known(require_words(Ragged.from_counts(counts)))
 
-    def _encode(self, X: Any, encoder: Encoder) -> Ragged:
-        if is_counts(X):
-            counts = as_counts(self, X, reset=False)
-            require_columns(X, counts, encoder)
-            return Ragged.from_counts(counts)
-        if encoder.words[0] == f"{UNNAMED}0":
-            raise InputError("the model was fitted on counts with no vocabulary: pass counts")
-        return encoder.encode(as_texts(X)).documents
-
-    def _documents(self, X: Any) -> Ragged:
-        return self._encode(X, self._fitted.encoder)
-
-    def _losses(self, X: Any) -> np.ndarray:
-        return self._fitted.document_losses(require_words(self._documents(X)))
+    def _earlier_topics(self, X: Any) -> Earlier | None:
+        if not (given := self.topics_from):
+            return None
+        tokenizer = self.tokenizer if callable(self.tokenizer) else None
+        old = given if not isinstance(given, str | PathLike) else self.load(given, tokenizer)
+        model = old.model_
+        return Earlier(model.topics, model.encoder.words, model.assign(old._encoded(X)))
 
     def _first_rows(self, encoder: Encoder, settings: Settings) -> Rows | None:
-        if not self.init_from:
+        if not (given := self.init_from):
             return None
-        with open_model(self.init_from, self._kind) as saved:
-            theirs = {word: row for row, word in enumerate(saved.header["vocabulary"])}
-            W = saved.array("W", len(theirs), None)
+        if isinstance(given, str | PathLike):
+            with open_model(given, self._kind) as saved:
+                theirs = {word: row for row, word in enumerate(saved.header["vocabulary"])}
+                name, W = str(given), saved.array("W", len(theirs), None)
+        else:
+            name, theirs, W = "the earlier model", given.vocabulary_, given.params_["W"]
         shared = [word for word in encoder.words if word in theirs]
         if W.shape[1] != settings.hidden_layer_sizes[0] or not shared:
             raise InputError(
-                f"{self.init_from}: has {W.shape[1]} hidden units and {len(shared)} of this "
-                "vocabulary's words; --init-from needs the same --hidden and some shared words"
+                f"{name}: has {W.shape[1]} hidden units and {len(shared)} of this vocabulary's "
+                "words; `init_from` needs the same `hidden_layer_sizes` and some shared words"
             )
-        log.info(f"starting {len(shared):,} of {len(encoder.words):,} words from {self.init_from}")
+        log.info(f"starting {len(shared):,} of {len(encoder.words):,} words from {name}")
         return np.array([encoder.index[word] for word in shared]), W[[theirs[w] for w in shared]]
+
+    def _stored_arguments(self) -> dict[str, Any]:
+        """An object is stored by its kind alone: the model already holds what it took from it."""
+        arguments = super()._stored_arguments()
+        for name in ("embeddings", "init_from", "topics_from"):
+            if not isinstance(arguments[name], str | PathLike | None):
+                arguments[name] = f"<{type(arguments[name]).__name__}>"
+        return arguments

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from .core.loading import load_model
 from .core.nn.gradients import Params
 from .core.nn.layers import unit_rows
 from .core.ragged import Ragged
@@ -18,20 +18,24 @@ from .core.rules import check
 from .core.storage.modelfile import Saved
 from .core.text.encoder import Encoded, Encoder, require_words
 from .core.training.parallel import Execution
-from .core.training.runs import content_order
+from .core.training.runs import MAX_HELD_OUT, content_order
 from .network.network import VARIANTS, Network
 from .network.perplexity import document_losses, warn_if_sorted, word_losses
 from .network.tree import WordTree
 from .settings import RULES, Settings
-from .topics.assign import Assignment, assign
-from .topics.clusters import describe, find_centroids
+from .topics.assign import Assignment
+from .topics.carry import Earlier, carried_over
+from .topics.corpus import BLOCK_DOCUMENTS, Corpus, Placer, distinct_rows, known_share
+from .topics.edit import Edits, edited
+from .topics.find import find_topics
 from .topics.shares import topic_shares
+from .topics.space import Space
 from .topics.topics import Topics
 
-log = logging.getLogger(__name__)
-
-BLOCK_TOKENS, BLOCK_DOCUMENTS = 2**15, 2048
-CLUSTERED_DOCUMENTS = 50_000  # a sample places the centroids; every document then gets a topic
+KIND = "npdocnade"
+BLOCK_TOKENS = 2**15
+SPACES = ("space", "prior_space")
+LEAST_FIT_DOCUMENTS = 200  # to estimate the worst twentieth of the fits
 
 
 @dataclass
@@ -44,6 +48,8 @@ class TopicModel:
     training: dict[str, Any]
     mean: np.ndarray = field(init=False)  # (H,) of the training documents' vectors
     topics: Topics = field(init=False)
+    space: Space | None = None  # where the topics lie
+    prior_space: Space | None = None  # only if the prior enters the vectors directly
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -55,6 +61,11 @@ class TopicModel:
         """Entries in a vector."""
         return self.network.hidden[-1]
 
+    @property
+    def word_vectors(self) -> np.ndarray:
+        """(K, H) what each word adds to the hidden layer's input."""
+        return self.network.lookup(self.params, np.arange(self.network.n_words))
+
     def vectors(self, documents: Ragged, center: bool | None = None) -> np.ndarray:
         """(documents, H), centred as the settings say unless `center` does. Zero for no words."""
         return self.vectors_of_counts(documents.counts(self.network.n_words), center)
@@ -65,7 +76,8 @@ class TopicModel:
         vectors = np.empty((counts.shape[0], self.width), np.float32)
         for start in range(0, len(vectors), BLOCK_DOCUMENTS):
             rows = slice(start, start + BLOCK_DOCUMENTS)
-            vectors[rows] = self.network.vectors(self.params, counts[rows]) - center * self.mean
+            hidden = self.network.vectors(self.params, counts[rows]) - center * self.mean
+            vectors[rows] = self._with_prior(hidden, counts[rows])
         vectors[np.diff(counts.indptr) == 0] = 0
         return vectors
 
@@ -75,7 +87,10 @@ class TopicModel:
         A few words hardly move the hidden layer, so as they are they would find the emptiest
         documents.
         """
-        typical = self.topics.word_counts.sum() / self.topics.sizes.sum()
+        typical = (
+            self.training.get("mean_length")
+            or self.topics.word_counts.sum() / self.topics.sizes.sum()
+        )
         repeats = max(1, int(typical / 2 / len(query.words)))
         return self.vectors(Ragged.of([np.tile(query.words, repeats)]))[0]
 
@@ -90,44 +105,76 @@ class TopicModel:
         total = sum(block.sum(axis=0, dtype=np.float64) for block in self._raw_vectors(filled))
         return np.asarray(total / len(filled), np.float32)
 
+    def points(self, counts: sparse.csr_array, space: Space | None) -> np.ndarray:
+        """(documents, H) unit vectors in `space`. Format 1 has none, and uses the vectors."""
+        if space is None:
+            return unit_rows(self.vectors_of_counts(counts, center=True))
+        return unit_rows(self._with_prior(space.points(counts, self.word_vectors), counts))
+
     def assign(self, encoded: Encoded) -> Assignment:
         """Each document's topic, and how well it fits."""
-        known_share = encoded.known / np.maximum(encoded.known + encoded.unknown, 1)
-        points, topics = unit_rows(self.vectors(encoded.documents, True)), self.topics
-        return assign(points, known_share, topics.leaves, topics.leaf_topics, topics.fit_scale)
+        counts, t = encoded.documents.counts(self.network.n_words), self.topics
+        corpus = Corpus(counts, known_share(encoded), np.arange(0), self._placer(self.space))
+        return corpus.assign(t.leaves, t.leaf_topics, t.fit_scale, with_weights=True)
+
+    def typicality(self, encoded: Encoded, assignment: Assignment) -> np.ndarray:
+        """(documents,) each document's cosine with the centre of its nearest topic."""
+        counts, centres = encoded.documents.counts(self.network.n_words), self.topics.centres
+        return np.sum(self.points(counts, self.space) * centres[assignment.row], axis=1)
 
     def shares(self, documents: Ragged) -> np.ndarray:
         """(documents, T) the share of each document's words that each topic explains."""
         return topic_shares(documents.counts(self.network.n_words), self.topics.word_counts)
 
-    def topic_weights(self, documents: Ragged) -> np.ndarray:
-        """(documents, T); a row sums to 1, or is zero for a document with no words."""
-        return self.assign(Encoded(documents, documents.lengths, 0 * documents.lengths)).weights
+    def find_topics(
+        self, encoded: Encoded, n_topics: int | None, seed: int, earlier: Earlier | None = None
+    ) -> None:
+        """Replace the topics with those of a corpus. None leaves their number to the corpus."""
+        corpus = self._corpus(encoded, seed)
+        sample = corpus.counts[corpus.distinct]
+        if self.settings.direct_prior and self.prior_space is None:
+            assert self.network.E is not None
+            self.prior_space = Space.of(sample, self.network.E, idf_power=1)
+        space = Space.of(sample, self.word_vectors)
+        corpus = replace(corpus, place=self._placer(space))
+        # In the training corpus, the first of this order are those that were held out.
+        order = content_order(encoded.documents, self.seed)
+        held_out = order[: np.clip(len(order) // 10, LEAST_FIT_DOCUMENTS, MAX_HELD_OUT)]
+        arguments = (corpus, held_out, n_topics, seed, self.encoder)
+        self.topics = carried_over(earlier, *arguments) if earlier else find_topics(*arguments)
+        self.space = space
 
-    def find_topics(self, documents: Ragged, n_topics: int, seed: int) -> None:
-        """Replace the topics with those of `documents`."""
-        order = content_order(require_words(documents), seed)
-        sample = self.vectors(documents.take(order[:CLUSTERED_DOCUMENTS]), True)
-        centroids = find_centroids(sample, n_topics, seed)
-        blocks = self._raw_vectors(documents)
-        topic_of = np.concatenate([((h - self.mean) @ centroids.T).argmax(axis=1) for h in blocks])
-        filled = documents.lengths > 0
-        counts = documents.counts(self.network.n_words)[filled]
-        self.topics = describe(centroids, topic_of[filled], counts, self.encoder.words)
-        if len(self.topics) < n_topics:
-            log.warning(
-                f"found {len(self.topics)} of the {n_topics} topics that --topics asks for: "
-                "the corpus has too few different documents"
-            )
+    def edit_topics(self, encoded: Encoded, edits: Edits) -> None:
+        """Apply `edits`, and count and describe the topics in a corpus."""
+        self.topics = edited(self.topics, self._corpus(encoded, self.seed), edits, self.encoder)
 
     def document_losses(self, documents: Ragged, seed: int = 0) -> np.ndarray:
-        """(directions, documents) the mean loss a word; `seed` draws the order of the words."""
+        """(directions, documents) the mean loss per word; `seed` draws the order of the words."""
         warn_if_sorted(documents, self.settings.order)
         return document_losses(self.network, self.params, documents, self._order_seed(seed))
 
-    def word_losses(self, documents: Ragged, seed: int = 0) -> np.ndarray:
-        """(directions, tokens) the loss of each word."""
-        return word_losses(self.network, self.params, documents, self._order_seed(seed))
+    def losses_by_word(self, documents: Ragged, seed: int = 0) -> list[list[dict[str, Any]]]:
+        """For each document, each `word` and its `loss`, averaged over the directions."""
+        losses = word_losses(self.network, self.params, documents, self._order_seed(seed))
+        in_order, words = iter(losses.mean(axis=0).tolist()), self.encoder.words
+        return [[{"word": words[w], "loss": next(in_order)} for w in ids] for ids in documents]
+
+    def _corpus(self, encoded: Encoded, seed: int) -> Corpus:
+        counts = require_words(encoded.documents).counts(self.network.n_words)
+        distinct = distinct_rows(counts, encoded.unknown, seed)
+        return Corpus(counts, known_share(encoded), distinct, self._placer(self.space))
+
+    def _placer(self, space: Space | None) -> Placer:
+        return lambda counts: self.points(counts, space)
+
+    def _with_prior(self, vectors: np.ndarray, counts: sparse.csr_array) -> np.ndarray:
+        """`vectors` mixed with the TF-IDF mean of the prior's vectors, if the model does so."""
+        if self.prior_space is None or self.network.E is None:
+            return vectors
+        share = self.settings.direct_prior
+        return (1 - share) * unit_rows(vectors) + share * self.prior_space.points(
+            counts, self.network.E
+        )
 
     def _order_seed(self, seed: int) -> int | None:
         return seed if self.settings.order == "shuffled" else None
@@ -141,11 +188,18 @@ class TopicModel:
         header = {"settings": asdict(self.settings), "seed": self.seed, "training": self.training}
         header["topics"], topic_arrays = self.topics.to_file()
         arrays = self.params | {"mean": self.mean} | topic_arrays
+        for name in SPACES:
+            arrays |= space.to_file(name) if (space := getattr(self, name)) else {}
         if self.network.tree:
             arrays["leaves"] = self.network.tree.leaves
         if self.network.E is not None:
             arrays["E"] = self.network.E
         return header, arrays
+
+    @classmethod
+    def load(cls, path: str) -> TopicModel:
+        """Read a model file, without the estimator and so without waiting for scikit-learn."""
+        return load_model(path, KIND, cls)
 
     @classmethod
     def from_file(cls, saved: Saved, encoder: Encoder) -> TopicModel:
@@ -166,5 +220,8 @@ class TopicModel:
         params = {name: saved.array(name, *shape) for name, shape in network.shapes.items()}
         model = cls(settings, int(saved.header["seed"]), encoder, network, params, saved.training())
         model.mean = saved.array("mean", model.width)
-        model.topics = Topics.from_file(saved, encoder.words, model.width)
+        model.space, model.prior_space = (Space.from_file(saved, x, K, hidden[0]) for x in SPACES)
+        model.topics = Topics.from_file(
+            saved, encoder.words, hidden[0] if model.space else model.width
+        )
         return model

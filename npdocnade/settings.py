@@ -2,13 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
+from os import PathLike
 from typing import Any
 
 import numpy as np
 
 from .core.errors import InputError
 from .core.nn.layers import ACTIVATIONS
-from .core.rules import SHARED_RULES, as_tuple, check, file_name, number, one_of, several, whole
+from .core.rules import (
+    SHARED_RULES,
+    Rule,
+    as_tuple,
+    check,
+    number,
+    one_of,
+    several,
+    whole,
+)
 from .core.text.vocabulary import Limits
 from .core.training.loop import Schedule, internal
 from .network.network import VARIANTS
@@ -19,10 +29,20 @@ ORDERS = ("shuffled", "text")
 MEASURES = ("perplexity", "precision")
 
 DEFAULT_LIMITS = Limits(max_features=5000, min_df=2, waivable=("min_df",))
-LARGEST_FULL_SOFTMAX = 20_000
-STEPS_AN_EPOCH, SMALLEST_BATCH, LARGEST_BATCH = 50, 32, 256  # when the batch size is left open
+# An encoder knows what a word means even if the corpus has it only once.
+ENCODER_LIMITS = Limits(max_features=10_000)
+HUB_PREFIX = "hf:"
+
+LARGEST_FULL_SOFTMAX = 20_000  # words
+QUICK_LOGITS = 4e7  # per epoch; up to here the full softmax takes about a second
+LONGEST_FOR_TREE = 40  # mean known words; the tree walks a path for every word after a cut
+STEPS_PER_EPOCH = 50  # what an automatic batch size aims for
+SMALLEST_BATCH = 32  # smaller ones are slow and noisy
+LARGEST_BATCH = 256  # larger ones are no faster
 CUT_FROM_LENGTH = 8  # on shorter documents a cut saves little, and learns less
-SGD_RATE, SGD_CLIP = 5.0, 0.2  # the loss is a mean over words, so its gradient is mostly small
+SGD_RATE = 5.0  # the loss is a mean over words, so its gradient is mostly small
+SGD_CLIP = 0.2  # the few large gradients would wreck a run at that rate
+HALF_DIRECT_WORDS = 100_000  # in a corpus of this many, the prior and the network weigh the same
 
 
 @dataclass(frozen=True)
@@ -57,9 +77,12 @@ class Settings(Schedule):
     average: float = internal(2.0)
     # The authors' first weights, unscaled prior, and loss that weighs every word alike.
     as_published: bool = internal(False)
+    prefers_speed: bool = internal(True)  # `auto` takes the tree softmax wherever it saves much
+    direct_prior: float = internal(0.0)  # the prior's own share of a document's vector
 
 
 _PAPER = Settings(
+    prefers_speed=False,
     as_published=True,
     center=False,
     objective="positions",
@@ -73,6 +96,7 @@ _PAPER = Settings(
     average=0.0,
 )
 _LIKELY = Settings(
+    prefers_speed=False,
     prior_weight=0.1,
     opening_cuts=6,
     validation_fraction=0.05,
@@ -100,6 +124,11 @@ PRESETS = {
     "paper-ir": [replace(_PAPER, select_by="precision", prior_weight=x) for x in _LAMBDAS],
 }
 
+_TOPIC_COUNT = whole(1, 10_000)
+_EARLIER_MODEL = Rule(
+    "the name of a model file or a fitted DocNADE (in a FrozenEstimator, if it is to be cloned)",
+    lambda x: isinstance(x, str | PathLike) or hasattr(getattr(x, "model_", None), "topics"),
+)
 RULES = SHARED_RULES | {
     "preset": one_of(PRESETS),
     "variant": one_of(VARIANTS),
@@ -113,10 +142,26 @@ RULES = SHARED_RULES | {
     "select_by": one_of(MEASURES),
     "dropout": number(below=1),
     "weight_decay": number(),
-    "embeddings": file_name(),
-    "init_from": file_name(),
-    "n_topics": whole(1, 10_000),
+    "embeddings": Rule(
+        "the name of a file, a dict of vectors, KeyedVectors, or an object with an encode method",
+        lambda x: (
+            isinstance(x, PathLike | Mapping)
+            or (hasattr(x, "encode") or hasattr(x, "index_to_key"))
+        ),
+    ),
+    "init_from": _EARLIER_MODEL,
+    "topics_from": _EARLIER_MODEL,
+    "n_topics": Rule(
+        f"auto or {_TOPIC_COUNT.wanted}", lambda x: _TOPIC_COUNT.test(x) or str(x) == "auto"
+    ),
 }
+
+
+def is_encoder(embeddings: Any) -> bool:
+    """Whether `embeddings` gives a vector for any text, and is not a table of words."""
+    if isinstance(embeddings, str):
+        return embeddings.startswith(HUB_PREFIX)
+    return hasattr(embeddings, "encode")
 
 
 def from_preset(choices: Mapping[str, Any]) -> list[Settings]:
@@ -126,29 +171,29 @@ def from_preset(choices: Mapping[str, Any]) -> list[Settings]:
         given[name] = as_tuple(given[name])
     check(given, RULES)
     if "n_topics" not in given:
-        raise InputError("n_topics must be a number of topics, not None")
+        raise InputError("`n_topics` must be auto or a number of topics, not None")
     if "n_iter_no_change" in given:  # the user's patience is to mean just what it says
         given |= {"tol": 0.0, "min_steps": 0}
     name = given.setdefault("variant", "docnadee" if "embeddings" in given else "docnade")
     variant = VARIANTS[name]
     if variant.prior and "embeddings" not in given:
-        raise InputError(f"the variant {name} needs word vectors: pass --embeddings")
+        raise InputError(f"the variant {name} needs word vectors: pass `embeddings`")
     if not variant.prior and given.keys() & {"embeddings", "prior_weight"}:
         raise InputError(
-            f"the variant {name} has no prior: drop --embeddings and --lambda, "
-            f"or choose --variant {name}e with --embeddings"
+            f"the variant {name} has no prior: drop `embeddings` and `prior_weight`, "
+            f"or choose the `variant` {name}e with `embeddings`"
         )
     if not variant.prior:
         given["prior_weight"] = (0.0,)
     hidden = given.get("hidden_layer_sizes", Settings.hidden_layer_sizes)
     if len(hidden) > 1 and not variant.deep:
         raise InputError(
-            f"the variant {name} has one hidden layer: give --hidden one size, "
-            "or choose a deep --variant, such as deepdne"
+            f"the variant {name} has one hidden layer: give `hidden_layer_sizes` one size, "
+            "or choose a deep `variant`, such as deepdne"
         )
     given["hidden_layer_sizes"] = hidden * 2 if variant.deep and len(hidden) == 1 else hidden
     if given.get("order") == "text" and given.get("objective") == "cut":
-        raise InputError("--objective cut holds only for shuffled words: drop it or --order text")
+        raise InputError("the `objective` cut holds only for shuffled words: change it or `order`")
     if given.get("solver") == "sgd":
         given.setdefault("learning_rate", SGD_RATE)
         given["clip"] = SGD_CLIP
@@ -161,6 +206,13 @@ def from_preset(choices: Mapping[str, Any]) -> list[Settings]:
         given.setdefault("learning_rate", 4 * presets[0].learning_rate)  # a quarter of the slope
     weights = given.pop("prior_weight", None)
     overlay = {f.name: given[f.name] for f in fields(Settings) if f.name in given}
+    layers = given["hidden_layer_sizes"]
+    if (
+        is_encoder(given.get("embeddings"))
+        and given.get("preset", "default") == "default"
+        and layers[0] == layers[-1]
+    ):
+        overlay["direct_prior"] = 1.0  # `suited_to` lowers it as the corpus grows
     candidates = (
         replace(preset, **overlay, prior_weight=float(weight))
         for preset in presets
@@ -171,14 +223,19 @@ def from_preset(choices: Mapping[str, Any]) -> list[Settings]:
 
 def suited_to(settings: Settings, n_words: int, lengths: np.ndarray) -> Settings:
     """Settle what is `auto`, from the size of the vocabulary and the documents' `lengths`."""
-    softmax = "tree" if n_words > LARGEST_FULL_SOFTMAX else "full"
     objective, opening_cuts = settings.objective, 0
     if objective == "auto":
         can_cut = settings.order == "shuffled" and lengths.mean() >= CUT_FROM_LENGTH
         opening_cuts = settings.opening_cuts if can_cut else 0
         objective = "cut" if can_cut and not opening_cuts else "positions"
+    n_predictions = len(lengths) if objective == "cut" else lengths.sum()
+    tree_saves = n_predictions * n_words > QUICK_LOGITS and (
+        objective != "cut" or lengths.mean() <= LONGEST_FOR_TREE
+    )
+    is_tree = n_words > LARGEST_FULL_SOFTMAX or (settings.prefers_speed and tree_saves)
+    softmax = "tree" if is_tree else "full"
     batch_size = settings.batch_size or int(
-        np.clip(len(lengths) // STEPS_AN_EPOCH, SMALLEST_BATCH, LARGEST_BATCH)
+        np.clip(len(lengths) // STEPS_PER_EPOCH, SMALLEST_BATCH, LARGEST_BATCH)
     )
     return replace(
         settings,
@@ -187,4 +244,5 @@ def suited_to(settings: Settings, n_words: int, lengths: np.ndarray) -> Settings
         opening_cuts=opening_cuts,
         min_steps=max(settings.min_steps, (opening_cuts + 1) * len(lengths) // batch_size),
         batch_size=batch_size,
+        direct_prior=float(settings.direct_prior / (1 + lengths.sum() / HALF_DIRECT_WORDS)),
     )

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[1]
 # A folder or module may import those before it.
 ORDER = {
     "npdocnade": "core network tree reference settings topics model training evaluation report "
-    "estimator __init__ cli __main__",
+    "methods estimator __init__ cli __main__",
     "npdv": "reference wordclasses network adaptation reduction settings model training "
     "estimator __init__ evaluation report cli __main__",
 }

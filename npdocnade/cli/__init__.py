@@ -6,16 +6,19 @@ Commands import the estimator when they run, so that `--help` need not wait for 
 from ..core.cli.app import program
 from .assign import assign
 from .compare import compare
-from .explore import neighbors, topics, vectorize
+from .demo import demo
+from .edit import edit, retopic
 from .measure import evaluate, gradcheck, info, score
 from .report import report
 from .search import search
-from .train import demo, retopic, train
+from .topics import topics
+from .train import train
+from .vectors import neighbors, vectorize
 
 main = program(
     "npdocnade",
     "Topics, vectors and search for your documents, from DocNADE and its extensions.",
     "npdocnade train reviews.csv -o model.npz && npdocnade topics -m model.npz",
-    *(demo, train, retopic, topics, assign, compare, vectorize, search, neighbors, report),
+    *(demo, train, retopic, edit, topics, assign, compare, vectorize, search, neighbors, report),
     *(score, evaluate, info, gradcheck),
 )

@@ -1,14 +1,12 @@
 """The `assign` command: a table of each document's topic."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
-
-import npdocnade
 
 from ..core.cli import options
 from ..core.cli.app import Command
@@ -18,7 +16,9 @@ from ..core.storage.tables import check_table_path, write_table
 from ..core.storage.vectorfiles import LABEL_SEPARATOR
 from ..core.text.encoder import Encoded
 from ..model import TopicModel
-from ..topics.topics import NAME_WORDS, OTHER
+from ..topics.assign import Assignment
+from ..topics.drift import Drift
+from ..topics.topics import NAME_WORDS
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ def assign(
     other is true and name is Other.
     """
     check_table_path(output)
-    model = npdocnade.DocNADE.load(model_path).model_
+    model = TopicModel.load(model_path)
     corpora = corpora.with_columns() if keep_columns else corpora
     documents = corpora.documents(corpus, model.encoder)
     first = next(documents)
@@ -74,12 +74,16 @@ def assign(
     elif keep_columns:
         log.warning(f"{corpus}: is not a table, so --keep-columns has no columns to keep")
 
+    drift = Drift(model.topics, model.encoder)
+
     def rows() -> Iterator[list[Any]]:
         fate = "known_words is 0 and the topic is blank"
         for block, encoded in corpora.blocks(
             corpus, model.encoder, fate, chain([first], documents)
         ):
-            columns = _columns(model, block, encoded, shares)
+            assignment = model.assign(encoded)
+            drift.add(corpora.contents(corpus, block), encoded, assignment)
+            columns = _columns(model, block, encoded, assignment, shares)
             for document, *cells in zip(block, *(columns[name] for name in ours), strict=True):
                 is_blank_row = theirs and not document.id
                 original = [(document.columns or {}).get(name) for name in theirs]
@@ -88,6 +92,7 @@ def assign(
     named = corpora.reading.format or Path(corpus).suffix[1:].lower()
     untyped = range(len(theirs)) if named in DELIMITED else ()
     write_table(output, [*theirs, *_renamed(ours, theirs)], rows(), untyped)
+    drift.warn()
     log.info(f"wrote {output}")
 
 
@@ -103,25 +108,20 @@ def _names(model: TopicModel, all_weights: bool, shares: bool) -> list[str]:
 
 
 def _columns(
-    model: TopicModel, documents: list[Document], encoded: Encoded, shares: bool
+    model: TopicModel,
+    documents: list[Document],
+    encoded: Encoded,
+    assignment: Assignment,
+    shares: bool,
 ) -> dict[str, Any]:
-    topics, assignment = model.topics, model.assign(encoded)
-    listing = topics.listing(model.encoder.words, NAME_WORDS)
-
-    def by_row(values: Sequence[Any], blank: Any, rows: Any = assignment.row) -> list[Any]:
-        return [values[row] if row >= 0 else blank for row in rows.tolist()]
-
-    columns = {
+    topics = model.topics
+    first_words = [" ".join(t["words"]) for t in topics.listing(model.encoder.words, NAME_WORDS)]
+    columns = assignment.columns(topics) | {
         "id": [document.id for document in documents],
-        "topic": by_row(topics.numbers.tolist(), None),
-        "weight": [weight or None for weight in assignment.weights.max(axis=1).tolist()],
         "known_words": encoded.known.tolist(),
-        "topic_words": by_row([" ".join(topic["words"]) for topic in listing], ""),
+        "topic_words": [first_words[row] if row >= 0 else "" for row in assignment.row.tolist()],
         "label": [LABEL_SEPARATOR.join(document.labels) for document in documents],
         "text": [document.text for document in documents],
-        "name": by_row(topics.names, OTHER, assignment.counted),
-        "fit": assignment.fit.tolist(),
-        "other": assignment.other.tolist(),
     }
     tables = {"topic": assignment.weights}
     if shares:

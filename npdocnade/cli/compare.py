@@ -6,8 +6,6 @@ from typing import Any
 
 import click
 
-import npdocnade
-
 from ..core.cli import options
 from ..core.cli.app import Command
 from ..core.cli.corpora import Corpora, reads_corpora
@@ -16,6 +14,8 @@ from ..core.cli.printing import print_json
 from ..core.reading.tables.originals import find_column
 from ..core.storage.tables import check_table_path, write_table
 from ..core.values import column, dates, numbers
+from ..model import TopicModel
+from ..topics.drift import Drift
 
 log = logging.getLogger(__name__)
 
@@ -87,14 +87,17 @@ def compare(
         check_table_path(output)
     if plot:
         plots.check_plot_path(plot)
-    model = npdocnade.DocNADE.load(model_path).model_
+    model = TopicModel.load(model_path)
     documents = (d for d in corpora.with_columns().documents(corpus, model.encoder) if d.id)
     first = next(documents)
     chosen = find_column(first, by, corpus)
     tally = Tally(model.topics.numbers, model.topics.names, chosen.name, **reading)
-    fate = "counted as Other"
+    fate, drift = "counted as Other", Drift(model.topics, model.encoder)
     for block, encoded in corpora.blocks(corpus, model.encoder, fate, chain([first], documents)):
-        tally.add(model.assign(encoded).counted, [chosen.of(document) for document in block])
+        assignment = model.assign(encoded)
+        tally.add(assignment.counted, [chosen.of(document) for document in block])
+        drift.add(corpora.contents(corpus, block), encoded, assignment)
+    drift.warn()
     comparison = tally.result()
     for note in comparison.notes:
         log.warning(note)

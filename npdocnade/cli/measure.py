@@ -18,8 +18,8 @@ from ..core.cli.scores import Scores, documents_flag
 from ..core.cli.training import describe_model
 from ..core.errors import InputError
 from ..core.nn.gradcheck import Case
-from ..core.reading.wordvectors import read_word_vectors
 from ..evaluation.baselines import BASELINES
+from ..model import TopicModel
 from ..network.perplexity import perplexity
 from ..reference.checks import all_cases, as_printed, network_case
 
@@ -42,17 +42,15 @@ def score(
     corpora: Corpora,
 ) -> None:
     """Give the perplexity of CORPUS, as the paper defines it. Unknown words are left out."""
-    model = npdocnade.DocNADE.load(model_path).model_
+    model = TopicModel.load(model_path)
     scores, losses = Scores(corpus, by_document or by_word), []
     for documents, encoded in corpora.blocks(corpus, model.encoder, "left out of the perplexity"):
         losses.append(model.document_losses(encoded.documents, seed))
         scores.add(documents, encoded, np.exp(losses[-1]).mean(axis=0))
         if by_word:
-            word_losses = iter(model.word_losses(encoded.documents, seed).mean(axis=0).tolist())
-            for row, words in zip(scores.rows[-len(documents) :], encoded.documents, strict=True):
-                row["words"] = [
-                    {"word": model.encoder.words[w], "loss": next(word_losses)} for w in words
-                ]
+            by_document_words = model.losses_by_word(encoded.documents, seed)
+            for row, words in zip(scores.rows[-len(documents) :], by_document_words, strict=True):
+                row["words"] = words
     scores.require_words()
     scores.print(perplexity(np.hstack(losses)), as_json)
 
@@ -68,10 +66,15 @@ def score(
     type=Input(),
     metavar="CORPUS",
     required=True,
-    help="What queries retrieve from, and the classifier learns.",
+    help="The documents to retrieve, and to train the classifier on.",
 )
 @click.option(
-    "--test", "test_source", type=Input(), metavar="CORPUS", required=True, help="What is scored."
+    "--test",
+    "test_source",
+    type=Input(),
+    metavar="CORPUS",
+    required=True,
+    help="The documents to score.",
 )
 @click.option(
     "--fractions",
@@ -86,13 +89,13 @@ def score(
     type=options.CommaList(click.Choice([*BASELINES, "all"])),
     default=(),
     metavar="NAME[,NAME]",
-    help=f"Of {', '.join(BASELINES)}; or all.",
+    help=f"Other vectors to measure: {', '.join(BASELINES)}, or all.",
 )
 @click.option(
     "--embeddings",
     type=Input(),
     metavar="FILE|NAME",
-    help="For the wordsum baseline, if not the model's prior.",
+    help="Word vectors for the wordsum baseline, in place of the model's prior.",
 )
 @click.option(
     "--plot",
@@ -121,21 +124,18 @@ def evaluate(
     if plot:
         plots.check_plot_path(plot)
         fractions = (*fractions, *measures.CURVE_FRACTIONS)
-    model = npdocnade.DocNADE.load(model_path).model_
-    word_vectors = (
-        read_word_vectors(embeddings, model.encoder.words)[0] if embeddings else model.network.E
-    )
-    if "all" in baselines:
-        baselines = tuple(
-            name for name in BASELINES if name != "wordsum" or word_vectors is not None
-        )
-    train, test = (
-        measures.Split.of(*corpora.whole(source, model.encoder))
-        for source in (train_source, test_source)
-    )
-    result = measures.evaluate(
-        model, train, test, sorted(set(fractions)), baselines, word_vectors, seed
-    )
+    estimator = npdocnade.DocNADE.load(model_path).set_params(random_state=seed)
+
+    def read(source: str) -> tuple[Any, Any]:
+        documents, encoded = corpora.whole(source, estimator.model_.encoder)
+        return encoded, [document.labels for document in documents]
+
+    chosen: dict[str, Any] = {
+        "fractions": fractions,
+        "baselines": baselines,
+        "embeddings": embeddings,
+    }
+    result = estimator.evaluate(*read(train_source), *read(test_source), **chosen)
     if plot:
         plots.plot_precision(plot, result["vectors"])
     if as_json:
@@ -157,7 +157,7 @@ def _flat(row: dict[str, Any]) -> dict[str, Any]:
 @options.as_json
 def info(model_path: str, as_json: bool) -> None:
     """Show a model's size and settings, and how its training went."""
-    model = npdocnade.DocNADE.load(model_path).model_
+    model = TopicModel.load(model_path)
     print_fields(describe_model(model, "npdocnade") | {"topics": len(model.topics)}, as_json)
 
 
@@ -179,7 +179,7 @@ def gradcheck(
         return print_checks(as_printed(seed), as_json)
     cases: Iterable[Case] = all_cases(seed)
     if model_path:
-        model = npdocnade.DocNADE.load(model_path).model_
+        model = TopicModel.load(model_path)
         name = f"{model.settings.variant}/{model.settings.softmax}"
         cases = [
             network_case(f"{name}/{kind}", model.network, model.params, kind, seed)

@@ -6,8 +6,6 @@ from typing import Any
 
 import click
 
-import npdocnade
-
 from ..core.cli import options
 from ..core.cli.app import Command
 from ..core.cli.corpora import Corpora, reads_corpora
@@ -16,6 +14,7 @@ from ..core.reading.tables.originals import find_column
 from ..core.values.column import KINDS
 from ..core.values.dates import ORDERS, PERIODS
 from ..core.values.numbers import LOCALES
+from ..model import TopicModel
 
 log = logging.getLogger(__name__)
 
@@ -66,11 +65,11 @@ def report(
     """Write one offline HTML page: the topics, their comparisons, and the documents to search."""
     from ..report.report import write_report
 
-    model = npdocnade.DocNADE.load(model_path).model_
+    model = TopicModel.load(model_path)
     documents, encoded = read_rows(corpora, corpus, model.encoder)
     columns = [find_column(documents[0], name, corpus) for name in by]
     values = {column.name: [column.of(document) for document in documents] for column in columns}
-    kinds = {}
+    kinds: dict[str, str] = {}
     for name, _, held in sorted(entry.rpartition("=") for entry in kind):  # those for all first
         names = [find_column(documents[0], name, corpus, "`kind`").name] if name else values
         kinds |= dict.fromkeys(names, held)

@@ -4,13 +4,12 @@ from typing import Any
 
 import click
 
-import npdocnade
-
 from ..core.cli.app import Command
 from ..core.cli.search import print_hits, search_options
 from ..core.errors import InputError
 from ..core.search.searcher import METHODS
 from ..core.training.parallel import Execution
+from ..model import TopicModel
 
 
 @click.command(
@@ -36,5 +35,5 @@ def search(model_path: str, method: str | None, **request: Any) -> None:
     by_id = request["query_id"] is not None
     if by_id and method not in (None, "vector"):
         raise InputError(f"--id ranks by vectors alone: leave out --method {method}")
-    model = npdocnade.DocNADE.load(model_path).model_
+    model = TopicModel.load(model_path)
     print_hits(model, Execution(), method=method or ("vector" if by_id else "hybrid"), **request)

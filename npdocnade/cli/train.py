@@ -1,4 +1,4 @@
-"""The commands that make a model: `train`, `retopic` and `demo`."""
+"""The `train` command."""
 
 import logging
 from typing import Any
@@ -11,22 +11,10 @@ from ..core.cli import options
 from ..core.cli.app import Command
 from ..core.cli.arguments import estimator_arguments
 from ..core.cli.corpora import Corpora, reads_corpora
-from ..core.cli.demo import CREDIT, demo_documents
 from ..core.cli.options import with_default
 from ..core.cli.paths import Input
-from ..core.cli.printing import print_rows
-from ..core.cli.training import (
-    fit_and_save,
-    open_checkpoints,
-    print_validation,
-)
-from ..core.errors import InputError
+from ..core.cli.training import fit_and_save, open_checkpoints, print_validation
 from ..core.nn.layers import ACTIVATIONS
-from ..core.progress import quietly
-from ..core.search.nearest import Nearest
-from ..core.storage.atomic import check_writable
-from ..core.text.encoder import note_empty
-from ..core.text.excerpts import excerpt
 from ..network.network import VARIANTS
 from ..settings import (
     DEFAULT_LIMITS,
@@ -41,82 +29,130 @@ from ..settings import (
 
 log = logging.getLogger(__name__)
 
-DEMO_TOPICS, DEMO_QUERY = 10, "firefighters and bushfires"
+
+def _auto_or_number(text: str) -> str | int:
+    if text != "auto" and not text.lstrip("-").isdecimal():
+        raise ValueError(f"{text!r} is neither auto nor a whole number.")
+    return text if text == "auto" else click.IntRange(1)(text)
+
+
+topics_option = click.option(
+    "--topics",
+    "n_topics",
+    type=_auto_or_number,
+    metavar="auto|N",
+    default="auto",
+    show_default=True,
+    help="Number of topics. auto gives up to 20, and fewer for a small corpus.",
+)
+network_options = options.under(
+    "The network",
+    click.option(
+        "--variant",
+        type=click.Choice(list(VARIANTS)),
+        metavar="NAME",
+        help=with_default(f"One of {', '.join(VARIANTS)}.", "docnade, or docnadee with a prior"),
+    ),
+    click.option(
+        "--hidden",
+        "hidden_layer_sizes",
+        type=options.CommaList(click.INT),
+        metavar="N[,N]",
+        help=with_default("Number of units in each hidden layer.", *Settings.hidden_layer_sizes),
+    ),
+    click.option(
+        "--activation",
+        type=click.Choice(list(ACTIVATIONS)),
+        help=with_default("Activation function of the hidden layers.", Settings.activation),
+    ),
+    click.option(
+        "--softmax",
+        type=click.Choice(SOFTMAXES),
+        help="Output layer. The tree is faster, and its perplexity is worse.",
+    ),
+    click.option(
+        "--lambda",
+        "prior_weight",
+        type=options.CommaList(click.FLOAT),
+        metavar="L[,L]",
+        help=with_default("Weight of the prior; several are compared.", Settings.prior_weight),
+    ),
+    click.option(
+        "--center/--no-center",
+        default=None,
+        help="Subtract the training documents' mean from the vectors.",
+    ),
+)
+training_options = options.under(
+    "Training",
+    click.option(
+        "--init-from",
+        type=Input(replaceable=True),
+        metavar="MODEL",
+        help="Start from this model's word vectors.",
+    ),
+    options.validation,
+    options.schedule(Settings.max_iter),
+    click.option(
+        "--order",
+        type=click.Choice(ORDERS),
+        help=with_default("Shuffle the words, or keep them as written.", Settings.order),
+    ),
+    click.option(
+        "--objective",
+        type=click.Choice(OBJECTIVES),
+        help="Predict every position, or the words after one random cut per document. auto cuts "
+        "unless the texts are very short.",
+    ),
+    click.option(
+        "--select-by",
+        type=click.Choice(MEASURES),
+        help="Validation measure. Precision needs labels.",
+    ),
+    click.option(
+        "--dropout",
+        type=float,
+        metavar="SHARE",
+        help=with_default("Dropout rate of the top hidden layer.", Settings.dropout),
+    ),
+    click.option(
+        "--weight-decay", type=float, metavar="X", help="The weights shrink by exp(-X) per epoch."
+    ),
+    options.resume,
+)
 
 
 @click.command(cls=Command, example="npdocnade train reviews.csv -o model.npz --topics 30")
 @options.corpus()
 @options.output("model", "Where to write the model (.npz).")
-@options.count("--topics", "n_topics", 20, "How many topics to find.")
+@topics_option
 @click.option(
-    "--preset",
-    type=click.Choice(list(PRESETS)),
-    default="default",
-    help="Sets all that you do not. default is quick, for topics and vectors; perplexity is "
-    "slower, for the best likelihood; paper-ppl and paper-ir are the authors' settings.",
-)
-@click.option(
-    "--variant", type=click.Choice(list(VARIANTS)), help="docnade, or docnadee with --embeddings."
+    "--topics-from",
+    type=Input(replaceable=True),
+    metavar="MODEL",
+    help="Keep this model's topics, names and edits, and add topics for what they do not fit.",
 )
 @click.option(
     "--embeddings",
     type=Input(),
-    metavar="FILE|NAME",
-    help="Word vectors for the prior: a file, or a gensim name.",
+    metavar="hf:NAME|FILE",
+    help="Outside knowledge of words, which helps a small corpus: a sentence encoder such as "
+    "hf:sentence-transformers/all-MiniLM-L6-v2, or the file or gensim name of word vectors.",
 )
 @click.option(
-    "--lambda",
-    "prior_weight",
-    type=options.CommaList(click.FLOAT),
-    metavar="L[,L]",
-    help=with_default("The prior's weight; several are compared.", Settings.prior_weight),
+    "--preset",
+    type=click.Choice(list(PRESETS)),
+    metavar="NAME",
+    default="default",
+    help="Defaults for the options you leave out. default is quick, for topics and vectors; "
+    "perplexity is slower, for the best likelihood; paper-ppl and paper-ir are the authors'.",
 )
-@click.option("--init-from", metavar="MODEL", help="Start from this model's W.")
-@click.option(
-    "--softmax", type=click.Choice(SOFTMAXES), help="auto is the tree for a large vocabulary."
-)
-@click.option(
-    "--hidden",
-    "hidden_layer_sizes",
-    type=options.CommaList(click.INT),
-    metavar="N[,N]",
-    help=with_default("Hidden units in each layer.", *Settings.hidden_layer_sizes),
-)
-@click.option(
-    "--activation",
-    type=click.Choice(list(ACTIVATIONS)),
-    help=with_default("The hidden layers' function.", Settings.activation),
-)
-@click.option("--center/--no-center", default=None, help="Subtract the training mean from vectors.")
-@click.option(
-    "--order",
-    type=click.Choice(ORDERS),
-    help=with_default("Shuffle the words, or keep them as written.", Settings.order),
-)
-@click.option(
-    "--objective",
-    type=click.Choice(OBJECTIVES),
-    help="Every position, or one random cut a document. auto cuts unless the texts are very short.",
-)
-@click.option(
-    "--select-by",
-    type=click.Choice(MEASURES),
-    help="The validation measure; precision needs labels.",
-)
-@click.option(
-    "--dropout",
-    type=float,
-    metavar="SHARE",
-    help=with_default("Of the top hidden layer.", Settings.dropout),
-)
-@click.option("--weight-decay", type=float, metavar="X", help="W and U shrink by exp(-X) an epoch.")
-@options.validation
-@options.schedule(Settings.max_iter)
-@options.vocabulary(DEFAULT_LIMITS, "auto")
 @options.seed
-@options.resume
-@options.jobs
 @options.as_json
+@options.vocabulary(DEFAULT_LIMITS, "auto")
+@network_options
+@training_options
+@options.jobs
 @reads_corpora
 def train(
     corpus: str,
@@ -130,7 +166,7 @@ def train(
 ) -> None:
     """Train a model on CORPUS and find its topics. Prints its held-out perplexity.
 
-    CORPUS is a file (CSV, JSON, a document a line, ...), a folder, an archive, or - for a pipe.
+    CORPUS is a file (CSV, JSON, one document per line, ...), a folder, an archive, or - for a pipe.
     """
     estimator = npdocnade.DocNADE(**estimator_arguments(given, corpora, seed))
     wants_labels = from_preset(estimator.get_params())[0].select_by == "precision"
@@ -150,64 +186,3 @@ def train(
     checkpoints.clear()
     print_validation(estimator.model_, as_json)
     log.info(f"see its topics with: npdocnade topics -m {output}")
-
-
-@click.command(
-    cls=Command, example="npdocnade retopic reviews.csv -m model.npz --topics 50 -o model50.npz"
-)
-@options.corpus()
-@options.model(replaceable=True)
-@options.count("--topics", "n_topics", 20, "How many topics to find.")
-@options.output("model", "Where to write the model; it may be the same file.")
-@options.seed
-@reads_corpora
-def retopic(
-    corpus: str, model_path: str, n_topics: int, output: str, seed: int, corpora: Corpora
-) -> None:
-    """Find new topics in CORPUS with the same network."""
-    estimator = npdocnade.DocNADE.load(model_path).set_params(n_topics=n_topics)
-    model = estimator.model_
-    encoded = corpora.encode(corpus, corpora.documents(corpus, model.encoder), model.encoder)
-    note_empty(int((encoded.known == 0).sum()), "left out of the topics")
-    model.find_topics(encoded.documents, n_topics, seed)
-    estimator.save(output)
-    log.info(f"wrote {output} with {len(model.topics)} topics")
-
-
-@click.command(cls=Command, example="npdocnade demo")
-@options.output(
-    "page", "Where to write the report.  [default: npdocnade-demo.html]", required=False
-)
-@options.seed
-def demo(output: str | None, seed: int) -> None:
-    """Find topics in 300 news stories, search them, and write a report."""
-    from ..report.report import write_report
-
-    output = output or "npdocnade-demo.html"
-    check_writable(output)
-    click.echo(f"Training on {CREDIT}.\n")
-    with quietly():
-        documents = demo_documents()
-        texts = [document.text for document in documents]
-        estimator = npdocnade.DocNADE(n_topics=DEMO_TOPICS, random_state=seed).fit(texts)
-    print_rows(
-        [{key: topic[key] for key in ("topic", "size", "words")} for topic in estimator.topics(8)]
-    )
-
-    click.echo(f'\nNearest to "{DEMO_QUERY}":')
-    vectors = estimator.transform(texts)
-    model = estimator.model_
-    query = model.query_vector(model.encoder.encode([DEMO_QUERY]).documents)
-    nearest: Nearest[str] = Nearest(query, 3)
-    nearest.offer(texts, vectors, vectors.any(axis=1))
-    for score, text in nearest.found:
-        click.echo(f"  {score:.2f}  {excerpt(text, 90)}")
-    try:
-        write_report(output, model, documents, model.encoder.encode(texts), "Lee news corpus", seed)
-        click.echo(f"\nOpen the report: {output}")
-    except InputError as error:
-        click.echo(f"\nNo report: {error}")
-    click.echo(
-        "\nNow on your own file:\n  npdocnade train yours.csv -o model.npz\n"
-        "  npdocnade report yours.csv -m model.npz -o report.html"
-    )

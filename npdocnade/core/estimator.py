@@ -16,13 +16,13 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from .errors import InputError
+from .loading import read_encoder
 from .model import TextModel
 from .progress import messages_on_stderr
 from .search.index import Index
 from .storage.modelfile import open_model, write_model
 from .text.choice import TextOptions, choose_tokenizer, warn_if_misjudged
 from .text.encoder import Encoded, Encoder, note_empty, require_words
-from .text.segmenters import SEGMENTERS
 from .text.texts import Sampled
 from .text.texts import as_texts as as_texts
 from .text.tokens import Tokenizer
@@ -97,7 +97,7 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
         """Write the model as one .npz file. An existing file is replaced only on success."""
         header, arrays = self._fitted.to_file()
         encoder = self.model_.encoder
-        arguments = {name: x for name, x in self.get_params(False).items() if name not in UNSAVED}
+        arguments = self._stored_arguments()
         if encoder.tokenizer.function:
             arguments["tokenizer"] = "words"
             log.warning(f"a callable tokenizer cannot be stored: {self._how_to_load(path)}")
@@ -122,18 +122,8 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
     ) -> Self:
         """Read a saved model. One that was trained with a callable needs that `tokenizer` again."""
         with open_model(path, cls._kind) as saved:
-            stored, words = saved.header["tokenizer"], tuple(saved.header["vocabulary"])
-            if not all(isinstance(word, str) for word in words) or len(set(words)) < len(words):
-                raise ValueError("its vocabulary is not a list of different words")
-            if stored["mode"] not in ("words", "whitespace", "callable"):
-                raise ValueError(f"it has no tokenizer called {stored['mode']!r}")
-            if stored.get("segmenter", "pairs") not in SEGMENTERS:
-                raise ValueError(f"it has no segmenter called {stored['segmenter']!r}")
-            if not isinstance(stored.get("language"), str | None):
-                raise ValueError("its language is not a code")
-            stored["stop_words"] = frozenset(stored["stop_words"])
+            encoder = read_encoder(saved, tokenizer)
             estimator = cls(**saved.header["arguments"])
-            encoder = Encoder.of(Tokenizer(**stored, function=tokenizer), words)
             estimator.model_ = cast(Model, cls._model_class.from_file(saved, encoder))
             estimator._restore_columns(saved.header.get("columns"))
         if tokenizer:
@@ -152,6 +142,9 @@ class TextEstimator(TransformerMixin, BaseEstimator, Generic[Model]):
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A pickle from an earlier release lacks the arguments that came later.
         super().__setstate__(type(self)().get_params(False) | state)
+
+    def _stored_arguments(self) -> dict[str, Any]:
+        return {name: x for name, x in self.get_params(False).items() if name not in UNSAVED}
 
     def _restore_columns(self, columns: str | None) -> None:
         """Set what scikit-learn records about a count matrix, if the model was fitted on one."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.errors import InputError, require
-from ..core.measures.doc2vec import train_doc2vec
+from ..core.measures.doc2vec import infer_doc2vec, train_doc2vec
 from ..core.ragged import Ragged
 
 # A small corpus needs many passes before these two settle.
@@ -46,7 +46,7 @@ def lsa(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
 def wordsum(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
     """The sum of a document's word vectors: (documents, their width)."""
     if setup.word_vectors is None:
-        raise InputError("the wordsum baseline needs word vectors: pass --embeddings")
+        raise InputError("the wordsum baseline needs word vectors: pass `embeddings`")
     known, new = (part.counts(setup.n_words) @ setup.word_vectors for part in (train, test))
     return known, new
 
@@ -58,7 +58,7 @@ def doc2vec(train: Ragged, test: Ragged, setup: Setup) -> tuple[Any, Any]:
     model = train_doc2vec(
         train, vector_size=setup.width, dm=0, epochs=epochs, min_count=1, seed=setup.seed
     )
-    new = np.array([model.infer_vector(list(map(str, words.tolist()))) for words in test])
+    new = infer_doc2vec(model, test, setup.seed)
     mean = model.dv.vectors.mean(axis=0)  # centred, as the model's own vectors are
     return model.dv.vectors - mean, new - mean
 

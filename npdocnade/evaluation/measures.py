@@ -11,19 +11,24 @@ import numpy as np
 from ..core.measures.classification import classification_scores
 from ..core.measures.retrieval import Labels, retrieval_precision
 from ..core.ragged import Ragged
-from ..core.reading.corpus import Document
+from ..core.rules import Rule, check, one_of, positive, several
 from ..core.text.encoder import Encoded, require_words
 from ..core.training.runs import content_order
 from ..model import TopicModel
 from ..network.perplexity import perplexity
+from ..network.words import unit_words
 from ..topics.coherence import c_v, npmi, presence
-from ..topics.export import unit_word_ids
 from .baselines import BASELINES, Setup
 
 log = logging.getLogger(__name__)
 
 CURVE_FRACTIONS = (0.0001, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
-C_V_WINDOW, MAX_C_V_WINDOWS = 110, 20_000  # gensim's window; it takes a millisecond over each
+C_V_WINDOW = 110  # gensim's
+MAX_C_V_WINDOWS = 20_000  # gensim takes a millisecond over each
+RULES = {
+    "fractions": several(Rule("above 0 and at most 1", lambda x: positive().test(x) and x <= 1)),
+    "baselines": several(one_of((*BASELINES, "all"))),
+}
 
 
 class Split(NamedTuple):
@@ -35,15 +40,14 @@ class Split(NamedTuple):
     empty_documents: int
 
     @classmethod
-    def of(cls, documents: Sequence[Document], encoded: Encoded) -> Split:
-        """From a corpus's documents and their word ids."""
+    def of(cls, labels: Labels, encoded: Encoded) -> Split:
+        """From the labels of a corpus's documents, and their word ids."""
         order = content_order(require_words(encoded.documents), 0)
-        labels = [documents[index].labels for index in order]
         return cls(
             encoded.documents.take(order),
-            labels,
+            [labels[index] for index in order],
             int(encoded.unknown.sum()),
-            len(documents) - len(order),
+            len(labels) - len(order),
         )
 
     def labelled(self) -> tuple[Ragged, Labels]:
@@ -62,11 +66,15 @@ def evaluate(
     seed: int,
 ) -> dict[str, Any]:
     """Perplexity, a row of `vectors` for the model and each baseline, and rows of `coherence`."""
+    check({"fractions": fractions, "baselines": baselines or None}, RULES)
+    if "all" in baselines:
+        baselines = [name for name in BASELINES if name != "wordsum" or word_vectors is not None]
+    fractions = sorted(set(fractions))
     (known, known_labels), (new, new_labels) = train.labelled(), test.labelled()
     setup = Setup(model.network.n_words, model.width, len(model.topics), word_vectors, seed)
     rows = []
     if not (known_labels and new_labels):
-        log.warning("retrieval and classification need labels in both corpora: see --label-column")
+        log.warning("retrieval and classification need labels in both corpora")
     for name in ("model", *baselines) if known_labels and new_labels else ():
         log.info(f"measuring the {name} vectors")
         a, b = (
@@ -100,7 +108,7 @@ def coherence_rows(model: TopicModel, reference: Ragged) -> list[dict[str, Any]]
     sample = reference.take(np.arange(max(int(np.sum(windows <= MAX_C_V_WINDOWS)), 1)))
     kinds = {
         "topics": [model.topics.words(topic, 20) for topic in range(len(model.topics))],
-        "units": list(unit_word_ids(model.network, model.params, 20, "W")),
+        "units": list(unit_words(model.network, model.params, 20, "W")),
     }
     return [
         {

@@ -42,7 +42,7 @@ def word_losses(
 def document_losses(
     network: Network, params: Params, documents: Ragged, seed: int | None
 ) -> np.ndarray:
-    """(S, B) each document's mean loss a word; NaN for a document with no words."""
+    """(S, B) each document's mean loss per word; NaN for a document with no words."""
     totals = [np.zeros((network.directions, 0))]
     for block in documents.blocks(BLOCK_TOKENS):
         losses = word_losses(network, params, block, seed)
@@ -64,7 +64,7 @@ def warn_if_sorted(documents: Ragged, order: str) -> None:
     steps = np.diff(sample.words)[sample.positions[1:] > 0]
     if np.count_nonzero(steps > 0) >= MIN_SORTED_STEPS and not np.any(steps < 0):
         warnings.warn(
-            "the word ids in each row are sorted, so with --order text the perplexity will be "
-            "false: use the texts, or --order shuffled",
+            "the word ids in each row are sorted, so with the `order` text the perplexity will be "
+            "false: use the texts, or the order shuffled",
             stacklevel=2,
         )

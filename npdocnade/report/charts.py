@@ -92,7 +92,7 @@ def grid(
 def means(topics: Facet, comparison: Comparison) -> Means:
     """The wide interval of a tiny topic may run off the ends of the axis."""
     shown, overall = _shown(topics), comparison.overall[0]
-    rows = [
+    rows: list[dict[str, Any]] = [
         row | {"topic": topics.groups[row["topic"]], "verdict": verdict}
         for row, _, verdict in _rows(comparison)
         if row["topic"] in shown

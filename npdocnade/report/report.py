@@ -12,7 +12,6 @@ from ..core.report import page
 from ..core.report.collection import Collection, Facet, Group, colour
 from ..core.text.encoder import Encoded, require_words
 from ..model import BLOCK_DOCUMENTS, TopicModel
-from ..topics.assign import Assignment
 from ..topics.compare import CAVEAT
 from ..topics.topics import OTHER
 from .charts import MOST_TOPICS
@@ -103,14 +102,14 @@ def _blocks(rows: np.ndarray) -> list[np.ndarray]:
 
 
 def _assign(model: TopicModel, encoded: Encoded) -> tuple[np.ndarray, np.ndarray]:
-    """The position of the topic that each document counts in, or -1 for Other, and its cosine."""
-    assignment = Assignment.joined(
-        model.assign(
-            Encoded(encoded.documents.take(rows), encoded.known[rows], encoded.unknown[rows])
-        )
-        for rows in _blocks(np.arange(len(encoded.known)))
-    )
-    return assignment.counted, assignment.cosine
+    """The position of the topic that each document counts in, or -1, and how typical it is."""
+    counted, cosines = [], []
+    for rows in _blocks(np.arange(len(encoded.known))):
+        block = Encoded(encoded.documents.take(rows), encoded.known[rows], encoded.unknown[rows])
+        assignment = model.assign(block)
+        counted.append(assignment.counted)
+        cosines.append(model.typicality(block, assignment))
+    return np.concatenate(counted), np.concatenate(cosines)
 
 
 def _topic_facet(listing: Sequence[dict[str, Any]], counted: np.ndarray) -> Facet:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .topics import DROPPED
+from .topics import DROPPED, OTHER, Topics
 
 TEMPERATURE = 0.1  # of the softmax that turns cosines into weights
+OTHER_QUANTILE = 0.05  # at most this share of the held-out documents is Other
+FITS_ENOUGH = 0.6  # of the typical fit; in a tidy corpus even the worst documents belong
 
 
 class Assignment(NamedTuple):
@@ -18,17 +20,34 @@ class Assignment(NamedTuple):
     weights: np.ndarray  # (B, T) they sum to 1, or to 0 with no known word
     fit: np.ndarray  # (B,) 1 for a document that fits as well as a typical one, or better
     other: np.ndarray  # (B,) it fits badly, has no known word, or is in a dropped topic
-    dropped: np.ndarray  # (B,)
+    leaf: np.ndarray  # (B,) the nearest leaf, even a dropped one; -1 with no known word
 
     @property
     def counted(self) -> np.ndarray:
         """(B,) the row that each document is counted in; -1 for Other."""
         return np.where(self.other, -1, self.row)
 
+    def columns(self, topics: Topics) -> dict[str, list[Any]]:
+        """What users see of it, as plain Python values."""
+        numbers, names = [*topics.numbers.tolist(), None], [*topics.names, OTHER]
+        return {
+            "topic": [numbers[row] for row in self.row.tolist()],
+            "name": [names[row] for row in self.counted.tolist()],
+            "weight": [weight or None for weight in self.weights.max(axis=1).tolist()],
+            "fit": self.fit.tolist(),
+            "other": self.other.tolist(),
+        }
+
     @classmethod
     def joined(cls, blocks: Iterable[Assignment]) -> Assignment:
         """One assignment for the documents of all `blocks`."""
         return cls(*map(np.concatenate, zip(*blocks, strict=True)))
+
+
+def scale_of(raw_fits: np.ndarray) -> np.ndarray:
+    """(2,) the typical one of held-out documents' `raw_fits`, and the least that still fits."""
+    low, typical = np.quantile(raw_fits, [OTHER_QUANTILE, 0.5]).clip(1e-6)
+    return np.array([typical, min(low, FITS_ENOUGH * typical)])
 
 
 def assign(
@@ -44,7 +63,8 @@ def assign(
     """
     by_topic = np.argsort(leaf_topics, kind="stable")
     groups, starts = np.unique(leaf_topics[by_topic], return_index=True)
-    nearest = np.maximum.reduceat(points @ leaves[by_topic].T, starts, axis=1)
+    with_leaves = points @ leaves[by_topic].T
+    nearest = np.maximum.reduceat(with_leaves, starts, axis=1)
     cosines = nearest[:, groups != DROPPED].astype(np.float64)
     best, filled = cosines.max(axis=1), known_share > 0
     weights = np.exp((cosines - best[:, None]) / TEMPERATURE)
@@ -58,5 +78,5 @@ def assign(
         weights=weights,
         fit=np.minimum(raw_fit / typical, 1),
         other=~filled | dropped | (raw_fit < least),
-        dropped=dropped,
+        leaf=np.where(filled, by_topic[with_leaves.argmax(axis=1)], -1),
     )

@@ -1,105 +1,123 @@
-"""Topics that a person can read: clusters of document vectors, named by their words.
+"""Cluster documents in three steps: smooth, cut into many small leaves, and merge the leaves.
 
-T topics, K words, H entries in a vector, B documents. The paper's own topics, the top words of
-each hidden unit, are `unit_words`.
+Only the last step knows how many topics are wanted, so coarser topics nest finer ones.
+B documents, L leaves, H entries in a point.
 """
 
 import warnings
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from ..core.nn.layers import unit_rows
-from .coherence import npmi, pair_npmi, presence
-from .topics import Topics
+from .corpus import group_sums
 
-HEADLINE_WORDS = 10  # these are chosen to go together, and give a topic its coherence
-CANDIDATES = 30
-TRUSTED_MEETINGS = 3
-SHARED_WORD = 0.3  # the discount for each topic that a word marks better
-STANDING = 0.15  # the NPMI that a word may give up to have e times the merit
-STORED_WORDS = 100
-RESTARTS, TOPICS_PER_SPARE = 3, 10
-TEMPERATURE = 0.1  # of the softmax that turns cosines into weights
-SMOOTHING = 0.01
+NEIGHBOURS = 15
+BLOCK_POINTS = 512  # their cosines with all the others are held at once
+LEAVES = 120  # enough for a theme of one document in a hundred to get its own
+K_MEANS_STEPS = 15  # merging mends what more steps would
+SIZE_POWER = 0.2  # at 1, which is Ward's method, large themes are cut and small ones swallowed
+SMALLEST_TOPIC = 5  # documents
 
 
-def find_centroids(centred: np.ndarray, n_topics: int, seed: int) -> np.ndarray:
-    """(T, H) by k-means on the directions of the vectors (B, H). T is at most B.
+class Leaves(NamedTuple):
+    sums: np.ndarray  # (L, H) of their documents' smoothed points
+    sizes: np.ndarray  # (L,)
 
-    k-means cuts a large theme into near copies. So it looks for a few clusters too many, and the
-    most alike are merged.
+    def take(self, rows: np.ndarray) -> "Leaves":
+        """The leaves of these `rows`."""
+        return Leaves(self.sums[rows], self.sizes[rows])
+
+
+class Level(NamedTuple):
+    """The groups after some merges."""
+
+    groups: np.ndarray  # (L,) each leaf's group, from 0 with no gaps
+    has_small: bool  # a group has fewer than SMALLEST_TOPIC documents
+    next_cosine: float  # between the two groups that merge next
+
+    def __len__(self) -> int:
+        return int(self.groups.max()) + 1
+
+
+def smoothed(points: np.ndarray) -> np.ndarray:
+    """(B, H) each unit vector replaced by the mean direction of its nearest ones.
+
+    They weigh by their squared cosine, so a small theme is not drawn into a large one.
     """
-    from sklearn.cluster import AgglomerativeClustering, KMeans
+    count, means = min(NEIGHBOURS, len(points)), []
+    for start in range(0, len(points), BLOCK_POINTS):
+        cosines = points[start : start + BLOCK_POINTS] @ points.T
+        nearest = np.argpartition(cosines, -count, axis=1)[:, -count:]
+        weights = np.take_along_axis(cosines, nearest, axis=1).clip(0) ** 2
+        entries = (weights.ravel(), nearest.ravel(), np.arange(0, weights.size + 1, count))
+        means.append(sparse.csr_array(entries, shape=cosines.shape) @ points)
+    return unit_rows(np.vstack(means))
+
+
+def find_leaves(points: np.ndarray, seed: int, at_least: int = 0) -> Leaves:
+    """Small clusters of `points` (B, H). They are cut further if `at_least` so many are needed."""
+    smooth = smoothed(points)
+    leaf_of = _k_means(smooth, LEAVES, seed)
+    sizes = np.bincount(leaf_of)
+    if len(sizes) < at_least:
+        pieces = np.ones(len(sizes), int)
+        for _ in range(min(at_least, len(points)) - len(sizes)):
+            pieces[np.argmax(sizes / pieces)] += 1
+        # Smoothing can make the points of a leaf all alike, so it is cut as they first were.
+        smooth, whole_leaf_of = points, leaf_of.copy()
+        for leaf, first in enumerate(np.cumsum(pieces) - pieces):
+            members = whole_leaf_of == leaf
+            leaf_of[members] = first + _k_means(points[members], pieces[leaf], seed)
+        _, leaf_of, sizes = np.unique(leaf_of, return_inverse=True, return_counts=True)
+    return Leaves(group_sums(smooth, leaf_of, len(sizes)), sizes)
+
+
+def _k_means(points: np.ndarray, n_clusters: int, seed: int) -> np.ndarray:
+    """(B,) each point's cluster, from 0 with no gaps."""
+    from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
-    n_clusters = min(n_topics + n_topics // TOPICS_PER_SPARE, len(centred))
-    clusters = KMeans(n_clusters, n_init=RESTARTS, tol=1e-3, random_state=seed)
+    if n_clusters >= len(points):
+        return np.arange(len(points))
+    clusters = KMeans(n_clusters, n_init=1, max_iter=K_MEANS_STEPS, tol=1e-3, random_state=seed)
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # of too few different documents
-        found, sizes = np.unique(clusters.fit_predict(unit_rows(centred)), return_counts=True)
-    sums = clusters.cluster_centers_[found] * sizes[:, None]
-    if len(sums) > n_topics:
-        distances = 1 - unit_rows(sums) @ unit_rows(sums).T
-        merger = AgglomerativeClustering(n_topics, metric="precomputed", linkage="average")
-        sums = (merger.fit_predict(distances) == np.arange(n_topics)[:, None]) @ sums
-    return unit_rows(sums).astype(np.float32)
+        warnings.simplefilter("ignore", ConvergenceWarning)  # of too few different points
+        return np.unique(clusters.fit_predict(points), return_inverse=True)[1]
 
 
-def describe(
-    centroids: np.ndarray,
-    topic_of: np.ndarray,
-    counts: sparse.csr_array,
-    vocabulary: tuple[str, ...],
-) -> Topics:
-    """Order and name the clusters, given each document's topic (B,) and word counts (B, K)."""
-    sizes = np.bincount(topic_of, minlength=len(centroids))
-    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-    entries = (np.ones(len(topic_of), np.float32), (topic_of, np.arange(len(topic_of))))
-    members = sparse.csr_array(entries, shape=(len(centroids), len(topic_of)))[order]
-    holds = presence(counts)
-    inside = (members @ holds).toarray()  # (T, K) a topic's documents that hold each word
+def levels(leaves: Leaves, n_documents: np.ndarray) -> Iterator[Level]:
+    """Merge two groups at a time, from the single leaves down to one group.
 
-    # A word marks a topic when it is common there, and commoner than in the corpus.
-    share = inside / inside.sum(axis=1, keepdims=True)
-    overall = (inside.sum(axis=0) + SMOOTHING) / inside.sum()
-    merit = share * np.log((share + 1e-12) / overall) if len(order) > 1 else share
-    # Neighbouring topics would all show the same few words. A word counts most where it marks best.
-    merit *= SHARED_WORD ** np.argsort(np.argsort(-merit, axis=0, kind="stable"), axis=0).clip(0, 9)
-
-    ranked = np.full((len(order), min(STORED_WORDS, counts.shape[1])), -1)
-    coherence = np.zeros(len(order))
-    for topic, row in enumerate(ranked):
-        words = np.argsort(-merit[topic], kind="stable")
-        words = words[inside[topic, words] > 0][: len(row)]
-        headline = _coherent_few(words[:CANDIDATES], merit[topic], holds)
-        row[: len(words)] = [*headline, *words[~np.isin(words, headline)]]
-        coherence[topic] = npmi(holds, headline)
-    return Topics.from_format_1(
-        vocabulary,
-        centroids[order],
-        word_counts=(members @ counts).toarray(),
-        ranked=ranked,
-        sizes=sizes[order],
-        coherence=coherence,
-    )
+    The cheapest pair is the most alike, with a slight preference for small ones. Groups that are
+    too small to be a topic, by the leaves' `n_documents` (L,), merge first.
+    """
+    groups = np.arange(len(leaves.sizes))
+    while True:
+        sums = group_sums(leaves.sums, groups, groups.max() + 1)
+        sizes, small = (
+            np.bincount(groups, leaves.sizes),
+            np.bincount(groups, n_documents) < SMALLEST_TOPIC,
+        )
+        cosines = unit_rows(sums) @ unit_rows(sums).T
+        costs = (1 - cosines) * (np.outer(sizes, sizes) / np.add.outer(sizes, sizes)) ** SIZE_POWER
+        np.fill_diagonal(costs, np.inf)
+        if small.any():
+            costs[~small] = np.inf
+        kept, gone = sorted(np.unravel_index(costs.argmin(), costs.shape))
+        yield Level(groups, bool(small.any()), float(cosines[kept, gone]))
+        if len(sizes) == 1:
+            return
+        groups = np.where(groups == gone, kept, groups - (groups > gone))
 
 
-def _coherent_few(words: np.ndarray, merit: np.ndarray, holds: sparse.csc_array) -> np.ndarray:
-    """Drop the word that fits the others worst, and is least of a mark, until few are left."""
-    # A pair that met only once or twice may never meet again, and then its NPMI is -1.
-    meetings = (holds[:, words].T @ holds[:, words]).toarray()
-    trust = 1 - np.exp(-meetings / TRUSTED_MEETINGS)
-    fit = trust * pair_npmi(holds, words) - (1 - trust)
-    np.fill_diagonal(fit, 0)
-    standing = np.log(np.maximum(merit[words], 1e-12))
-    kept = np.arange(len(words))
-    while len(kept) > HEADLINE_WORDS:
-        value = fit[np.ix_(kept, kept)].mean(axis=1) + STANDING * standing[kept]
-        kept = np.delete(kept, value.argmin())
-    return words[kept]
+def steadied(leaves: Leaves, n_groups: int) -> np.ndarray:
+    """(L, H) each leaf's direction, moved halfway to that of its group when there are `n_groups`.
 
-
-def unit_words(matrix: np.ndarray, count: int) -> np.ndarray:
-    """(H, count) each hidden unit's words of largest weight in W or U (K, H)."""
-    return np.argsort(-matrix, axis=0, kind="stable")[:count].T
+    A leaf has few documents, so its own direction is noisy.
+    """
+    level = next(level for level in levels(leaves, leaves.sizes) if len(level) <= n_groups)
+    of_groups = unit_rows(group_sums(leaves.sums, level.groups, len(level)))
+    return unit_rows(unit_rows(leaves.sums) + of_groups[level.groups])

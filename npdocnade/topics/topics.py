@@ -7,7 +7,6 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 from ..core.nn.layers import unit_rows
 from ..core.rules import check, whole
@@ -15,6 +14,7 @@ from ..core.storage.modelfile import Saved
 
 OTHER = "Other"
 DROPPED = -1  # in place of a leaf's topic
+RAW_FIT = np.array([1.0, 0.0])  # the `fit_scale` under which every document fits
 NAME_WORDS = 3
 SMOOTHING = 0.01  # added to every count, so that no word has probability 0
 
@@ -32,7 +32,7 @@ class Topics:
     named_by_user: np.ndarray  # (T,) such a name is never worked out again
     leaves: np.ndarray  # (L, H) unit vectors
     leaf_topics: np.ndarray  # (L,) each leaf's row, or DROPPED
-    word_counts: np.ndarray  # (T, K) over each topic's documents
+    word_counts: np.ndarray  # (T, K) over each topic's different documents
     ranked: np.ndarray  # (T, up to 100) word ids, best first; -1 when they run out
     sizes: np.ndarray  # (T,) the documents that are nearest to each topic
     counts: np.ndarray  # (T + 1,) those of them that fit it, and then the documents in Other
@@ -49,23 +49,22 @@ class Topics:
         return self.ranked[row][self.ranked[row] >= 0][:count]
 
     @property
-    def centroids(self) -> np.ndarray:
-        """(T, H) the leaves, while each topic has one."""
-        return self.leaves
-
-    def similarities(self, centred: np.ndarray) -> np.ndarray:
-        """(B, T) the cosine of each centred vector (B, H) with each topic."""
-        return unit_rows(centred) @ self.leaves.T
-
-    def weights(self, centred: np.ndarray) -> np.ndarray:
-        """(B, T) each document's weights over the topics. A row sums to 1."""
-        return softmax(self.similarities(centred).astype(np.float64) / 0.1, axis=1)
+    def centres(self) -> np.ndarray:
+        """(T, H) the mean direction of each topic's leaves."""
+        return unit_rows((self.leaf_topics == np.arange(len(self))[:, None]) @ self.leaves)
 
     @property
     def word_distributions(self) -> np.ndarray:
         """(T, K) p(word | topic)."""
         smoothed = self.word_counts.astype(np.float64) + SMOOTHING
         return smoothed / smoothed.sum(axis=1, keepdims=True)
+
+    @property
+    def word_scores(self) -> np.ndarray:
+        """(T, K) one over each word's rank in a topic, and 0 for the words that are not ranked."""
+        scores, (rows, ranks) = np.zeros(self.word_counts.shape), np.nonzero(self.ranked >= 0)
+        scores[rows, self.ranked[rows, ranks]] = 1 / (ranks + 1)
+        return scores
 
     def listing(self, vocabulary: Sequence[str], n_words: int) -> list[dict[str, Any]]:
         """The dicts of `DocNADE.topics`."""
@@ -139,7 +138,7 @@ class Topics:
             leaf_topics=np.arange(T),
             counts=np.append(described["sizes"], 0),
             coverage=np.full(T, -1.0),
-            fit_scale=np.array([1.0, 0.0]),
+            fit_scale=RAW_FIT,
             next_number=T,
             **described,
         )

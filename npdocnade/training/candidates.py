@@ -1,6 +1,7 @@
 """From training data to a model: a run for each candidate's settings, and the best of them."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ from ..settings import Settings, suited_to
 from .epoch import TrainingData, initial_params, make_task, validation_precision
 
 log = logging.getLogger(__name__)
+
+FEW_DOCUMENTS = 50  # a tenth of these is too few to validate on
 
 Rows = tuple[np.ndarray, np.ndarray]  # word ids, and the rows of W that they start from
 
@@ -54,6 +57,7 @@ class Plan(NamedTuple):
         """The model of a run, as yet with no mean and no topics."""
         record = state.record | {"interrupted": interrupted}
         record["documents"] = int(np.count_nonzero(self.data.documents.lengths))
+        record["mean_length"] = len(self.data.documents.words) / record["documents"]
         if state.best and state.best_epoch and settings.select_by in state.history[-1]:
             record[settings.select_by] = state.history[state.best_epoch - 1][settings.select_by]
         return TopicModel(
@@ -66,7 +70,7 @@ def fit_model(
     data: TrainingData,
     candidates: list[Settings],
     seed: int,
-    n_topics: int,
+    find_topics: Callable[[TopicModel], None],
     word_vectors: tuple[np.ndarray, np.ndarray] | None,
     first_rows: Rows | None,
     execution: Execution,
@@ -79,8 +83,8 @@ def fit_model(
     if not len(data.held_out):
         if len({settings.prior_weight for settings in candidates}) > 1:
             raise InputError(
-                "values of --lambda are compared on validation documents: "
-                "give one, or pass --validation"
+                "values of `prior_weight` are compared on validation documents: "
+                "give one, or pass `X_val`"
             )
         candidates = candidates[:1]
     candidates = [suited_to(settings, n_words, lengths) for settings in candidates]
@@ -92,16 +96,18 @@ def fit_model(
         E = make_prior(*word_vectors, first.hidden_layer_sizes[0], first.as_published)
     log.info(
         f"training {first.variant} with the {first.softmax} softmax, on "
-        + ("one cut a document" if first.objective == "cut" else "every position")
+        + ("one cut per document" if first.objective == "cut" else "every position")
     )
     plan = Plan(encoder, data, seed, tree, E, first_rows, execution.checkpoints)
     model = (
         train_run(plan, first) if len(candidates) == 1 else best_run(plan, candidates, execution)
     )
 
+    _warn_if_little_learned(model, data)
+
     def finish() -> TopicModel:
         model.mean = model.mean_vector(data.documents)
-        model.find_topics(data.documents, n_topics, seed)
+        find_topics(model)
         return model
 
     return despite_interrupt(finish, model.training)
@@ -157,6 +163,26 @@ def best_run(plan: Plan, candidates: list[Settings], execution: Execution) -> To
     )
     log.info(f"keeping {_title(best.settings)}")
     return best
+
+
+def _warn_if_little_learned(model: TopicModel, data: TrainingData) -> None:
+    """A model that predicts no better than word frequencies has not learned which go together."""
+    advice = "the topics rest mostly on shared words, so read their documents before you trust them"
+    if model.training["documents"] < FEW_DOCUMENTS:
+        log.warning(f"fewer than {FEW_DOCUMENTS} documents are too few to learn from: {advice}")
+    elif "perplexity" in model.training:
+        counts = data.documents.word_counts(model.network.n_words, data.order) + 0.5
+        losses = data.held_out.counts(len(counts)) @ -np.log(counts / counts.sum())
+        ours, baseline = (
+            model.training["perplexity"],
+            np.exp(np.mean(losses / data.held_out.lengths)),
+        )
+        if ours >= baseline:
+            log.warning(
+                f"the held-out perplexity, {ours:.0f}, is no better than that of word frequencies, "
+                f"{baseline:.0f}. The corpus is too small to learn from, or training was too "
+                f"short: {advice}"
+            )
 
 
 def _title(settings: Settings) -> str:

@@ -128,9 +128,9 @@ def split(
     order = content_order(documents, seed)
     if held_out is None:
         order, chosen = hold_out(order, settings.validation_fraction)
-        source, source_labels = documents, None
+        source = documents
     else:
-        source, chosen, source_labels = held_out, content_order(held_out, seed), y_val
+        source, chosen = held_out, content_order(held_out, seed)
         require_validation(held_out)
     data = TrainingData(documents, order, source.take(chosen))
     if not len(chosen) and settings.select_by == "precision":
@@ -140,20 +140,27 @@ def split(
         )
     if settings.select_by != "precision":
         return data
-    labels = _as_labels(y, len(documents))
-    source_labels = labels if held_out is None else _as_labels(source_labels, len(source))
-    return data._replace(labels=labels, held_out_labels=[source_labels[index] for index in chosen])
-
-
-def _as_labels(y: Any, n_documents: int) -> list[tuple[str, ...]]:
-    cells = (
-        cell if isinstance(cell, Iterable) and not isinstance(cell, str) else [cell]
-        for cell in (() if y is None else y)
-    )
-    labels = [tuple(str(label) for label in cell if not is_missing(label)) for cell in cells]
-    if len(labels) != n_documents or not any(labels):
+    labels = as_labels(y, len(documents), "y")
+    source_labels = labels if held_out is None else as_labels(y_val, len(source), "y_val")
+    if not (any(labels) and any(source_labels)):
         raise InputError(
             "selecting by precision needs labels for the training and validation documents: "
             "pass them with `y`, or set `select_by` to perplexity"
+        )
+    return data._replace(labels=labels, held_out_labels=[source_labels[index] for index in chosen])
+
+
+def as_labels(y: Any, n_documents: int, argument: str) -> list[tuple[str, ...]]:
+    """Each document's labels, from the `argument` `y`, which has one or several for each."""
+    if y is None:
+        return [()] * n_documents
+    cells = (
+        cell if isinstance(cell, Iterable) and not isinstance(cell, str) else [cell]
+        for cell in (y if isinstance(y, Iterable) and not isinstance(y, str) else [y])
+    )
+    labels = [tuple(str(label) for label in cell if not is_missing(label)) for cell in cells]
+    if len(labels) != n_documents:
+        raise InputError(
+            f"`{argument}` has labels for {len(labels):,} of {n_documents:,} documents"
         )
     return labels

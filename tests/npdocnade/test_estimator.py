@@ -1,5 +1,4 @@
 import pickle
-import warnings
 from itertools import product
 
 import numpy as np
@@ -154,7 +153,7 @@ def test_a_table_of_counts_is_read_by_its_names(texts, tmp_path):
     model = small().fit(table)
     assert_allclose(model.transform(texts), model.transform(table), atol=1e-6)  # "the" is kept
     model.save(tmp_path / "m.npz")
-    with warnings.catch_warnings(action="ignore"), pytest.raises(InputError, match="in its order"):
+    with pytest.raises(ValueError, match="same order"):
         DocNADE.load(tmp_path / "m.npz").transform(table.iloc[:, ::-1])
     with pytest.raises(InputError, match="in its order"):
         small(vocabulary=list(table.columns[::-1])).fit(table)
@@ -219,7 +218,7 @@ def test_init_from_matches_rows_by_word(topic_model, texts, tmp_path):
     assert_array_equal(
         model.params_["W"][1], topic_model.params_["W"][topic_model.vocabulary_["moon"]]
     )
-    with pytest.raises(InputError, match="same --hidden"):
+    with pytest.raises(InputError, match="same `hidden_layer_sizes`"):
         small(init_from=tmp_path / "m.npz", hidden_layer_sizes=5).fit(texts)
 
 
@@ -229,7 +228,7 @@ def test_init_from_matches_rows_by_word(topic_model, texts, tmp_path):
 def test_tiny_corpora_work(corpus, caplog):
     model = DocNADE(max_iter=2).fit(corpus)
     assert 1 <= len(model.topics()) <= len(set(corpus))
-    assert np.isfinite(model.perplexity(corpus)) and "of the 20 topics" in caplog.text
+    assert np.isfinite(model.perplexity(corpus)) and "too few to learn from" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -249,7 +248,7 @@ def test_tiny_corpora_work(corpus, caplog):
         ({"vocabulary": ["xx", "yy"]}, "no document has a word"),
         (
             {"solver": "sgd", "activation": "relu", "learning_rate": 1e30},
-            "diverged.*--learning-rate",
+            "diverged.*`learning_rate`",
         ),
     ],
 )

@@ -41,7 +41,7 @@ def load_template(path: Path) -> Any:
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "clip": lambda text, width=NAME_CHARACTERS: excerpt(text, width),
+        "clip": _clip,
         "commas": "{:,}".format,
         "percent": percent,
         "whole_percent": lambda share: "<1" if 0 < share <= 0.005 else f"{100 * share:.0f}",
@@ -100,7 +100,7 @@ def write_page(
     # A text that cannot fit by itself would end the sample wherever it was drawn.
     room = limit - len(bare)
     long = np.flatnonzero(lengths > room / 6)  # a packed character takes less than 6 bytes
-    too_long = [row for row in long if len(pack({"text": documents[row].text})) > room]
+    too_long = [row for row in long.tolist() if len(pack({"text": documents[row].text})) > room]
     order = order[~np.isin(order, too_long)]
     order = order[np.cumsum(lengths[order]) <= MOST_CHARACTERS]
     page, n_held = _fit(lambda n: render(order[:n]), lengths[order], bare, limit)
@@ -138,3 +138,7 @@ def _fit(
             guess = int(np.searchsorted(weights, MARGIN * affordable, "right")) - 1
             n = min(max(guess, n_best + 1), too_many - 1)
     return best, n_best
+
+
+def _clip(text: str, width: int = NAME_CHARACTERS) -> str:
+    return excerpt(text, width)

@@ -39,6 +39,11 @@ class Encoded(NamedTuple):
     known: np.ndarray  # (documents,) words in the vocabulary; sentence ends are not counted
     unknown: np.ndarray  # (documents,) the other words; stop words are not counted
 
+    @classmethod
+    def all_known(cls, documents: Ragged) -> Encoded:
+        """For documents that came as word ids or counts."""
+        return cls(documents, documents.lengths, np.zeros(len(documents), np.int64))
+
 
 @dataclass(frozen=True)
 class Encoder:

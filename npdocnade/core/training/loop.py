@@ -33,9 +33,7 @@ class Schedule:
     min_steps: int = internal(0)  # patience is not spent before this; a small corpus starts slowly
     # Decoupled, and counted per epoch, so that it weighs less against more data, as a prior does.
     weight_decay: float = 0.0
-    average: float = internal(
-        0.0
-    )  # the model is a running mean of the weights over this many epochs
+    average: float = internal(0.0)  # the model is the mean of the weights over this many epochs
     clip: float = internal(0.0)  # largest norm of a gradient; 0 for no limit
 
 
@@ -161,5 +159,5 @@ def _require_finite(value: float, epoch: int, schedule: Schedule) -> None:
     if not np.isfinite(value):
         raise InputError(
             f"training diverged in epoch {epoch}: the loss has blown up, so no model was made; "
-            f"try a --learning-rate well below {schedule.learning_rate:g}"
+            f"set `learning_rate` well below {schedule.learning_rate:g}"
         )

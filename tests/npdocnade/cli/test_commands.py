@@ -54,7 +54,8 @@ def test_the_prior_and_neighbors(run):
     (nearest,) = run.json("npdocnade neighbors moon -m m.npz --top 1")
     assert nearest["word"] in THEMES["space"] and nearest["prior_similarity"] > 0.8
     assert "try moon" in run.error("npdocnade neighbors mooon -m m.npz")
-    assert "nodes, not words" in run.error("npdocnade topics -m m.npz --units --matrix U")
+    units = run.json("npdocnade topics -m m.npz --units --matrix U")
+    assert len(units) == 16 and all(len(unit["words"]) == 10 for unit in units)
 
 
 def test_word_losses_add_up_and_show_the_stranger(run):

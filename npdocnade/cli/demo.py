@@ -1,0 +1,46 @@
+"""The `demo` command."""
+
+import click
+
+import npdocnade
+
+from ..core.cli import options
+from ..core.cli.app import Command
+from ..core.cli.demo import CREDIT, demo_documents
+from ..core.cli.paths import check_output
+from ..core.errors import InputError
+from ..core.progress import quietly
+from ..core.text.excerpts import excerpt
+from .topics import print_topics
+
+DEMO_TOPICS = 10
+DEMO_QUERY = "firefighters and bushfires"
+
+
+@click.command(cls=Command, example="npdocnade demo")
+@options.output(
+    "page", "Where to write the report.  [default: npdocnade-demo.html]", required=False
+)
+@options.seed
+def demo(output: str | None, seed: int) -> None:
+    """Find topics in 300 news stories, search them, and write a report."""
+    output = output or "npdocnade-demo.html"
+    check_output(output, "page")
+    click.echo(f"Training on {CREDIT}.\n")
+    with quietly():
+        texts = [document.text for document in demo_documents()]
+        estimator = npdocnade.DocNADE(n_topics=DEMO_TOPICS, random_state=seed).fit(texts)
+    print_topics(estimator.topics(8), estimator.model_.topics.counts)
+
+    click.echo(f'\nNearest to "{DEMO_QUERY}":')
+    for hit in estimator.index(texts).search(DEMO_QUERY, top=3):
+        click.echo(f"  {hit['score']:.2f}  {excerpt(hit['passage'], 90)}")
+    try:
+        estimator.report(texts, output, title="Lee news corpus")
+        click.echo(f"\nOpen the report: {output}")
+    except InputError as error:
+        click.echo(f"\nNo report: {error}")
+    click.echo(
+        "\nNow on your own file:\n  npdocnade train yours.csv -o model.npz\n"
+        "  npdocnade report yours.csv -m model.npz -o report.html"
+    )

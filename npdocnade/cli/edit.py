@@ -1,0 +1,115 @@
+"""The commands that change a model's topics and leave its network alone: `retopic` and `edit`."""
+
+import logging
+from typing import Any
+
+import click
+
+import npdocnade
+
+from ..core.cli import options
+from ..core.cli.app import Command
+from ..core.cli.corpora import Corpora, reads_corpora
+from ..core.errors import InputError
+from ..core.rules import check
+from ..core.text.encoder import Encoded, Encoder, note_empty
+from ..settings import RULES
+from .topics import print_topics
+from .train import topics_option
+
+log = logging.getLogger(__name__)
+
+new_model = options.output("model", "Where to write the model; it may be the same file.")
+
+
+@click.command(
+    cls=Command, example="npdocnade retopic reviews.csv -m model.npz --topics 50 -o model50.npz"
+)
+@options.corpus()
+@options.model(replaceable=True)
+@topics_option
+@new_model
+@options.seed
+@reads_corpora
+def retopic(
+    corpus: str, model_path: str, n_topics: int | str, output: str, seed: int, corpora: Corpora
+) -> None:
+    """Find new topics in CORPUS with the same network.
+
+    With the corpus and seed of training, more topics divide the earlier ones and fewer join them.
+    Edits are not kept.
+    """
+    check({"n_topics": n_topics}, RULES)
+    estimator = npdocnade.DocNADE.load(model_path)
+    encoded, stored_seed = _read(corpora, corpus, estimator.model_.encoder), estimator.random_state
+    estimator.set_params(random_state=seed).retopic(encoded, n_topics)
+    estimator.set_params(random_state=stored_seed).save(output)
+    log.info(f"wrote {output} with {len(estimator.topics()):,} topics")
+
+
+@click.command(
+    cls=Command,
+    example="npdocnade edit reviews.csv -m model.npz -o edited.npz --rename 3=Billing --merge 3,7\n"
+    'npdocnade edit reviews.csv -m model.npz -o edited.npz --add "Fraud=fraud scam stolen"',
+)
+@options.corpus()
+@options.model(replaceable=True)
+@new_model
+@click.option("--rename", metavar="N=NAME", multiple=True, help="Give topic N this name.")
+@click.option(
+    "--merge",
+    type=options.CommaList(click.INT),
+    metavar="N,N[,N]",
+    multiple=True,
+    help="Make these topics one, with the first number.",
+)
+@click.option(
+    "--drop",
+    type=options.CommaList(click.INT),
+    metavar="N[,N]",
+    multiple=True,
+    help="Remove topic N. Its documents become Other.",
+)
+@click.option("--add", metavar="NAME=WORDS", multiple=True, help="Add a topic from seed words.")
+@reads_corpora
+def edit(
+    corpus: str,
+    model_path: str,
+    output: str,
+    rename: tuple[str, ...],
+    merge: tuple[tuple[int, ...], ...],
+    drop: tuple[tuple[int, ...], ...],
+    add: tuple[str, ...],
+    corpora: Corpora,
+) -> None:
+    """Rename, merge, drop or add topics, and list the result. Each option can be repeated.
+
+    The topics are counted and described again in CORPUS, which is usually the training corpus.
+    Those that you do not name keep their numbers and names.
+    """
+    names = _pairs("--rename", rename, "3=Billing", int)
+    seeds = _pairs("--add", add, '"Fraud=fraud scam"', str)
+    estimator = npdocnade.DocNADE.load(model_path)
+    encoded = _read(corpora, corpus, estimator.model_.encoder)
+    estimator.edit_topics(encoded, rename=names, merge=merge, drop=sum(drop, ()), add=seeds)
+    estimator.save(output)
+    print_topics(estimator.topics(), estimator.model_.topics.counts)
+    log.info(f"wrote {output}")
+
+
+def _read(corpora: Corpora, source: str, encoder: Encoder) -> Encoded:
+    encoded = corpora.encode(source, corpora.documents(source, encoder), encoder)
+    note_empty(int((encoded.known == 0).sum()), "counted as Other")
+    return encoded
+
+
+def _pairs(flag: str, entries: tuple[str, ...], example: str, kind: type) -> dict[Any, str]:
+    pairs: dict[Any, str] = {}
+    for entry in entries:
+        key, equals, value = (part.strip() for part in entry.partition("="))
+        if not equals or (kind is int and not key.isdecimal()):
+            raise InputError(f"{flag} takes a value such as {example}, not {entry!r}")
+        if kind(key) in pairs:
+            raise InputError(f"{flag} names {key} twice")
+        pairs[kind(key)] = value
+    return pairs

@@ -1,0 +1,114 @@
+"""The `topics` command."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+import numpy as np
+
+import npdocnade
+
+from ..core.cli import options
+from ..core.cli.app import Command
+from ..core.cli.corpora import Corpora, reads_corpora
+from ..core.cli.printing import cell, print_json, print_rows
+from ..core.errors import InputError
+from ..core.text.excerpts import excerpt
+from ..model import TopicModel
+from ..topics.drift import Drift
+from ..topics.names import STORED_WORDS
+from ..topics.topics import OTHER
+from ..topics.typical import Typical
+
+
+@click.command(cls=Command, example="npdocnade topics reviews.csv -m model.npz")
+@options.corpus(required=False)
+@options.model()
+@options.count("--words", "n_words", 10, f"Words per topic; a model keeps {STORED_WORDS}.")
+@options.count("--examples", "n_examples", 3, "Typical documents per topic, from CORPUS.")
+@click.option("--units", is_flag=True, help="Show the paper's topics: each hidden unit's words.")
+@click.option(
+    "--matrix", type=click.Choice(["W", "U"]), help="The weights for --units.  [default: W]"
+)
+@options.as_json
+@reads_corpora
+def topics(
+    corpus: str | None,
+    model_path: str,
+    n_words: int,
+    n_examples: int,
+    units: bool,
+    matrix: str | None,
+    as_json: bool,
+    corpora: Corpora,
+) -> None:
+    """List the topics. With CORPUS, count its documents and show the most typical ones.
+
+    A topic's share is of all the documents. Its coverage is the share of its own documents that
+    hold one of its first ten words, in the corpus that the topics were found in.
+    """
+    source = click.get_current_context().get_parameter_source("n_examples")
+    if not corpus and source != click.core.ParameterSource.DEFAULT:
+        raise InputError("--examples come from a corpus: add CORPUS")
+    if units or matrix:
+        if corpus:
+            raise InputError("hidden units have no typical documents: drop CORPUS or --units")
+        estimator = npdocnade.DocNADE.load(model_path)
+        return print_rows(estimator.unit_topics(n_words, matrix or "W"), as_json)
+    model = TopicModel.load(model_path)
+    rows, counts = model.topics.listing(model.encoder.words, n_words), model.topics.counts
+    if corpus:
+        counts, typical = _survey(model, corpora, corpus, n_examples)
+        for row, count, best in zip(rows, counts.tolist(), typical.found, strict=False):
+            row["documents"] = [{"score": score, "id": d.id, "text": d.text} for score, d in best]
+            row |= {"count": count, "share": count / counts.sum()}
+    if as_json:
+        return print_json(rows)
+    return _print_with_documents(rows, counts) if corpus else print_topics(rows, counts)
+
+
+def print_topics(rows: Sequence[dict[str, Any]], counts: np.ndarray) -> None:
+    """Print a model's listing. `counts` are each topic's documents, and then those in Other."""
+    *shares, other = map(_percent, counts / counts.sum())
+    lines = [
+        {"topic": row["topic"], "name": row["name"], "share": share}
+        | {"coverage": _percent(row["coverage"]), "words": row["words"]}
+        for row, share in zip(rows, shares, strict=True)
+    ]
+    last = {"topic": "", "name": OTHER, "share": other, "coverage": "", "words": ""}
+    print_rows([*lines, last] if counts[-1] else lines)
+
+
+def _print_with_documents(rows: Sequence[dict[str, Any]], counts: np.ndarray) -> None:
+    def size(count: int) -> str:
+        return f"{_percent(count / counts.sum())}, {count:,} document{'s' * (count != 1)}"
+
+    for row in rows:
+        coverage = "" if row["coverage"] is None else f", coverage {_percent(row['coverage'])}"
+        name = f"topic {row['topic']}, {cell(row['name'])}"
+        click.echo(f"{name} ({size(row['count'])}{coverage}): {cell(row['words'])}")
+        for document in row["documents"]:
+            click.echo(f"    {excerpt(document['id'])}: {excerpt(document['text'])}")
+    if counts[-1]:
+        click.echo(f"{OTHER} ({size(int(counts[-1]))})")
+
+
+def _percent(share: float | None) -> str | None:
+    return None if share is None else f"{share:.1%}" if 0 < share < 0.01 else f"{share:.0%}"
+
+
+def _survey(
+    model: TopicModel, corpora: Corpora, source: str, n_examples: int
+) -> tuple[np.ndarray, Typical]:
+    """The documents in each topic and then in Other, and the typical ones."""
+    counts = np.zeros(len(model.topics) + 1, int)
+    typical, drift = Typical(len(model.topics), n_examples), Drift(model.topics, model.encoder)
+    for documents, encoded in corpora.blocks(source, model.encoder, "counted as Other"):
+        assignment = model.assign(encoded)
+        counts += np.bincount(assignment.counted % len(counts), minlength=len(counts))
+        typical.offer(
+            documents, encoded.documents, assignment.counted, model.typicality(encoded, assignment)
+        )
+        drift.add(corpora.contents(source, documents), encoded, assignment)
+    drift.warn()
+    return counts, typical

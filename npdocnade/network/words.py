@@ -1,0 +1,67 @@
+"""What the weights say of words: each hidden unit's top words, and a word's neighbours.
+
+K words, H hidden units.
+"""
+
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+
+from ..core.errors import InputError
+from ..core.nn.gradients import Params
+from ..core.nn.layers import sigmoid, unit_rows
+from ..core.rules import check, whole
+from ..core.text.encoder import Encoder
+from .network import Network
+
+RULES = {"n_words": whole(1), "count": whole(1)}
+
+
+def unit_words(network: Network, params: Params, n_words: int, matrix: str) -> np.ndarray:
+    """(H, n_words) the paper's topics: each hidden unit's words of largest weight in W or U."""
+    check({"n_words": n_words}, RULES)
+    if matrix not in ("W", "U"):
+        raise InputError(f"`matrix` must be W or U, not {matrix!r}")
+    weights = params["W"] if matrix == "W" else output_weights(network, params)
+    return np.argsort(-weights, axis=0, kind="stable")[:n_words].T
+
+
+def output_weights(network: Network, params: Params) -> np.ndarray:
+    """(K, H) how much each hidden unit raises each word's log probability.
+
+    That is U in the full softmax, but for a constant for each unit. The tree's U has a row for each
+    node, so there it is the gradient of log p(word) at h = 0, which sums those on the word's path.
+    """
+    U, tree = params["U"], network.tree
+    if tree is None:
+        return U
+    surprises = (tree.bits - sigmoid(params["b"][0])[tree.nodes]) * tree.on_path  # (K, levels)
+    weights = np.zeros((network.n_words, U.shape[1]), U.dtype)
+    for surprise, node in zip(surprises.T, tree.nodes.T, strict=True):
+        weights += surprise[:, None] * U[node]
+    return weights
+
+
+def neighbors(
+    network: Network, params: Params, encoder: Encoder, word: str, count: int
+) -> list[dict[str, Any]]:
+    """The paper's Table 6."""
+    check({"count": count}, RULES)
+    words, word = encoder.words, encoder.tokenizer.normalize(str(word))
+    if word not in encoder.index:
+        close = ", ".join(get_close_matches(word, words))
+        raise InputError(f"the model does not know {word!r}" + (f"; try {close}" if close else ""))
+    index, W, E = encoder.index[word], unit_rows(params["W"]), network.E
+    similarity = W @ W[index]
+
+    def by_prior(other: int) -> float | None:
+        if E is None or not (E[index].any() and E[other].any()):
+            return None
+        return float(unit_rows(E[index]) @ unit_rows(E[other]))
+
+    nearest = [other for other in np.argsort(-similarity, kind="stable") if other != index][:count]
+    return [
+        {"word": words[i], "similarity": float(similarity[i]), "prior_similarity": by_prior(i)}
+        for i in nearest
+    ]

@@ -1,0 +1,109 @@
+"""Carry an earlier model's topics over to a new network and corpus. B documents, L leaves."""
+
+import logging
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..core.nn.layers import unit_rows
+from ..core.text.encoder import Encoder
+from .assign import Assignment
+from .clusters import SMALLEST_TOPIC
+from .corpus import Corpus, group_sums
+from .edit import continued
+from .find import Survey, grouped, largest_first, survey
+from .topics import DROPPED, Topics
+
+log = logging.getLogger(__name__)
+
+NOVEL_FIT = 0.75  # a leaf is new if its documents' mean fit to the old topics is below this
+
+
+class Earlier(NamedTuple):
+    topics: Topics
+    vocabulary: tuple[str, ...]
+    assignment: Assignment  # of the new corpus, by the earlier model
+
+
+def carried_over(
+    earlier: Earlier,
+    corpus: Corpus,
+    held_out: np.ndarray,
+    n_topics: int | None,
+    seed: int,
+    encoder: Encoder,
+) -> Topics:
+    """The earlier topics where their documents now lie, and new ones for what they did not fit.
+
+    `n_topics` counts both kinds. With None there are as many new ones as the corpus calls for.
+    """
+    old, found = earlier.topics, survey(corpus, held_out, seed, n_topics or 0)
+    new_topics = _new_topics(earlier, corpus, found, n_topics)
+    is_new = new_topics != DROPPED
+    # A new theme's documents must not draw the old topics that they were forced into.
+    stays = ~is_new[found.assignment.leaf] & (earlier.assignment.fit > 0)
+    old_leaves, old_numbers = _moved_leaves(earlier, corpus, stays, encoder)
+    leaves = np.vstack([old_leaves, found.directions[is_new]])
+    numbers = np.concatenate([old_numbers, old.next_number + new_topics[is_new]])
+    topics = continued(old, corpus, leaves, numbers, found.fit_scale, encoder)
+    log.info(f"kept the {len(old):,} earlier topics, and found {len(topics) - len(old):,} more")
+    if n_topics and len(topics) != n_topics:
+        log.warning(f"with the earlier ones there are {len(topics):,} topics, not {n_topics:,}")
+    return topics
+
+
+def _new_topics(
+    earlier: Earlier, corpus: Corpus, found: Survey, n_topics: int | None
+) -> np.ndarray:
+    """(L,) for each leaf that the earlier topics do not fit, a topic from 0; else DROPPED."""
+    rows, before = corpus.distinct, earlier.assignment
+    # A theme that the user dropped fitted well, so it does not come back as a new one.
+    leaf_of = found.assignment.leaf[rows]
+    fits = np.bincount(leaf_of, before.fit[rows]) / np.bincount(leaf_of)
+    typical = (
+        1.0 if earlier.topics.fit_scale[1] else np.quantile(fits, 0.75)
+    )  # format 1 has no scale
+    n_new = None if n_topics is None else max(n_topics - len(earlier.topics), 0)
+    n_novel = np.count_nonzero(fits < NOVEL_FIT * typical) if n_new != 0 else 0
+    novel = np.argsort(fits, kind="stable")[: max(n_novel, n_new or 0)]
+    if n_new:
+        part = found._replace(
+            leaves=found.leaves.take(novel),
+            directions=found.directions[novel],
+            n_documents=found.n_documents[novel],
+        )
+        groups = grouped(part, n_new)
+    else:
+        groups = grouped(found, None)[novel]
+        is_large = np.bincount(groups, found.n_documents[novel])[groups] >= SMALLEST_TOPIC
+        novel, groups = novel[is_large], groups[is_large]
+    topics = np.full(len(fits), DROPPED)
+    if len(novel):
+        topics[novel] = np.unique(groups, return_inverse=True)[1]
+        topics[novel] = largest_first(np.maximum(topics, 0), leaf_of[topics[leaf_of] >= 0])[novel]
+    return topics
+
+
+def _moved_leaves(
+    earlier: Earlier, corpus: Corpus, stays: np.ndarray, encoder: Encoder
+) -> tuple[np.ndarray, np.ndarray]:
+    """The earlier leaves at the mean of their documents that `stays` (B,), and their numbers."""
+    old = earlier.topics
+    leaf_of = np.full(len(stays), -1)
+    leaf_of[corpus.distinct] = np.where(stays, earlier.assignment.leaf, -1)[corpus.distinct]
+    sums = np.sum(
+        [group_sums(points, leaf_of[rows], len(old.leaves)) for rows, points in corpus.blocks()], 0
+    )
+    rows, has_documents = old.leaf_topics, sums.any(axis=1)
+    of_topics = np.vstack([group_sums(sums, rows, len(old)), np.zeros_like(sums[0])])
+    leaves = unit_rows(unit_rows(sums) + unit_rows(of_topics)[rows])[has_documents]  # as `steadied`
+    # A topic with no document in this corpus is placed by its words, ready for later ones.
+    absent = np.setdiff1d(np.arange(len(old)), rows[has_documents])
+    words = np.zeros((len(absent), len(encoder.words)), np.float32)
+    for bag, row in zip(words, absent, strict=True):
+        shared = (encoder.index.get(earlier.vocabulary[word]) for word in old.words(row, 20))
+        bag[[word for word in shared if word is not None]] = 1
+    rows = np.concatenate([rows[has_documents], absent])
+    leaves = np.vstack([leaves, corpus.place(sparse.csr_array(words))])
+    return leaves, np.append(old.numbers, DROPPED)[rows]

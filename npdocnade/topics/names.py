@@ -1,0 +1,82 @@
+"""The words that describe each topic, and its name. T topics, K words, B documents."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..core.progress import Progress
+from ..core.text.encoder import Encoder
+from ..core.text.languages import stems
+from .coherence import npmi, presence
+from .corpus import Corpus, group_sums
+from .topics import NAME_WORDS
+
+MIXED = "Mixed"  # the name of a topic whose documents share no word
+HEADLINE_WORDS = 10  # these give a topic its coverage and coherence
+STORED_WORDS = 100
+LEAST_NAME_SHARE = 0.05  # of a topic's documents must hold each word of its name
+
+
+def describe(
+    corpus: Corpus, member_of: np.ndarray, n_topics: int, encoder: Encoder
+) -> dict[str, Any]:
+    """The fields of `Topics` that follow from each document's topic, `member_of` (B,), or -1.
+
+    Repeats of a document count once, except in sizes and coverage.
+    """
+    counts, topic_of = corpus.counts[corpus.distinct], member_of[corpus.distinct]
+    holds, all_holds = presence(counts), sparse.csc_array(corpus.counts > 0)
+    inside, frequencies = group_sums(holds, topic_of, n_topics), holds.sum(axis=0)
+    sizes, distinct_sizes = (
+        np.bincount(x + 1, minlength=n_topics + 1)[1:] for x in (member_of, topic_of)
+    )
+    forms = np.unique(stems(encoder.words, encoder.tokenizer.language), return_inverse=True)[1]
+
+    ranked = np.full((n_topics, min(STORED_WORDS, counts.shape[1])), -1)
+    names, coverage, coherence = [], np.zeros(n_topics), np.zeros(n_topics)
+    progress = Progress(n_topics)
+    for topic, size in enumerate(distinct_sizes):
+        merits = word_merits(inside[topic], size, frequencies - inside[topic], len(topic_of) - size)
+        words = best_words(merits, inside[topic] > 0, forms)[:STORED_WORDS]
+        ranked[topic, : len(words)], headline = words, words[:HEADLINE_WORDS]
+        holders = all_holds[:, headline]
+        holders = sparse.csr_array(holders)[member_of == topic]
+        coverage[topic] = np.count_nonzero(np.diff(holders.indptr)) / max(sizes[topic], 1)
+        coherence[topic] = npmi(holds, headline)
+        is_common = inside[topic, headline] >= max(LEAST_NAME_SHARE * size, min(size, 2))
+        is_common &= holders.sum(axis=0) >= LEAST_NAME_SHARE * sizes[topic]
+        names.append(_name(headline[is_common & (merits[headline] > 0)], encoder.words))
+        progress.update(topic + 1, "naming the topics, {left} left", (topic + 1) / n_topics)
+    return {
+        "names": tuple(names),
+        "word_counts": group_sums(counts, topic_of, n_topics),
+        "ranked": ranked,
+        "sizes": sizes,
+        "coverage": coverage,
+        "coherence": coherence,
+    }
+
+
+def word_merits(
+    inside: np.ndarray, n_inside: int, outside: np.ndarray, n_outside: int
+) -> np.ndarray:
+    """(K,) p log(p / q), where a share p of a topic's documents hold a word, and q of the others.
+
+    `inside` and `outside` (K,) count those documents. Half a document is moved from the first to
+    the second, so that a word of one document does not stand out.
+    """
+    p = np.maximum(inside - 0.5, 0.01) / max(n_inside, 1)
+    return p * np.log(p / ((outside + 0.5) / (n_outside + 1))) if n_outside else p
+
+
+def best_words(merits: np.ndarray, occurs: np.ndarray, forms: np.ndarray) -> np.ndarray:
+    """The words that occur, best first. Of those with the same stem in `forms`, only the best."""
+    words = np.flatnonzero(occurs)
+    words = words[np.argsort(-merits[words], kind="stable")]
+    return words[np.sort(np.unique(forms[words], return_index=True)[1])]
+
+
+def _name(words: np.ndarray, vocabulary: Sequence[str]) -> str:
+    return " ".join(vocabulary[word] for word in words[:NAME_WORDS]) or MIXED

@@ -46,7 +46,7 @@ class Command(click.Command):
         )
 
     def invoke(self, ctx: click.Context) -> Any:
-        """Run the command, and turn what a user can mend into one line and an exit code."""
+        """Run the command, and turn what a user can fix into one line and an exit code."""
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # results must survive an ASCII locale
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -39,7 +39,7 @@ def check_paths(command: click.Command, values: dict[str, Any]) -> None:
     """Check that each output can be written, and that writing it would lose nothing."""
     given = [(param, values.get(param.name or "")) for param in command.params]
     for param, path in given:
-        if isinstance(param.type, Input | Output) and path == "":  # an unset shell variable
+        if isinstance(param.type, Output) and path == "":  # an unset shell variable
             raise InputError(f"the path for {param.opts[-1]} is empty: name a file")
     in_use = [path for p, path in given if isinstance(p.type, Input) and not p.type.replaceable]
     if in_use.count("-") > 1:

@@ -63,13 +63,16 @@ def workers(shared: Any, execution: Execution) -> Iterator[Mapper]:
             -1 if scheduler else n_jobs, return_as="generator" if streams else "list", batch_size=1
         )
         stack.enter_context(pool)
-        if not scheduler and threading.current_thread() is threading.main_thread():
+        if not scheduler:
             _start_deaf_to_ctrl_c(pool)
         yield lambda job, items: iter(pool(delayed(runner)(job, handle, item) for item in items))
 
 
 def _start_deaf_to_ctrl_c(pool: Parallel) -> None:
     """A terminal signals the workers too, and each would print a traceback. joblib stops them."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is None:  # it could not be put back
+        return
     before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # a new process inherits this
     try:
         started = pool([delayed(int)()])

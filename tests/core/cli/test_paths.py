@@ -88,7 +88,7 @@ def test_the_file_on_standard_input_is_not_replaced(run):
 @both
 def test_an_empty_path_is_refused_at_once(program, run):
     assert "--output is empty" in run.error(f"{program} train missing.csv -o ''")
-    assert "--validation is empty" in run.error(f"{program} train c.csv -o m.npz --validation ''")
+    assert "--output is empty" in run.error(f"{program} report c.csv -m m.npz -o ''")
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,12 @@ def sigmoid(x: np.ndarray) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -x))
 
 
+def softmax(logits: np.ndarray) -> np.ndarray:
+    """Probabilities along the last axis. The shift keeps exp from overflowing."""
+    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
 def hidden_states(v: np.ndarray, params: Params, E: np.ndarray | None, lam: float) -> np.ndarray:
     """(2, D, H) what each position sees in each direction: equations 4, 5, 8 and 9."""
     W, c = params["W"], params["c"]
@@ -45,11 +51,11 @@ def log_conditionals(v: np.ndarray, h: np.ndarray, params: Params, tree: Tree | 
     if tree is not None:  #                                                     12
         nodes, bits, on_path = (table[v] for table in tree)
         logits = b[:, nodes] + np.einsum("dlh,sdh->sdl", U[nodes], h)
-        # CORRECTION: the paper's g here is always the sigmoid, and gives the chance of bit 1.
+        # CORRECTION: the paper's g here is always the sigmoid, and gives the probability of bit 1.
         log_turns = -np.logaddexp(0, np.where(bits == 1, -logits, logits))
         return (log_turns * on_path).sum(axis=-1)  #                            13-16
-    logits = b[:, None] + h @ U.T  #                                            17
-    return logits[:, np.arange(len(v)), v] - np.logaddexp.reduce(logits, -1)  # 18, 19
+    p = softmax(b[:, None] + h @ U.T)  # (2, D, K)                              17
+    return np.log(p[:, np.arange(len(v)), v])  #                                18, 19
 
 
 def algorithm_1(
@@ -90,12 +96,12 @@ def algorithm_2(
         dh = np.einsum("sdl,dlh->sdh", error, U[nodes])  #                      6, 10, 11
         np.add.at(dU, nodes, np.einsum("sdl,sdh->dlh", error, h))  #            12
     else:  # The paper prints only the tree. The same lines serve, with every word as a "node".
-        logits = b[:, None] + h @ U.T
-        p = np.exp(logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True))
-        error = half * (p - (v[:, None] == np.arange(len(U))))  # (2, D, K)
+        error = softmax(b[:, None] + h @ U.T)  # (2, D, K) what was predicted,
+        error[:, np.arange(len(v)), v] -= 1  # minus what happened
+        error *= half
         db += error.sum(axis=1)
         dh = error @ U
-        dU += np.einsum("sdk,sdh->kh", error, h)
+        dU += (error.mT @ h).sum(axis=0)
 
     da = dh * h * (1 - h)  #                                                    13, 14
     dc = da.sum(axis=1)  #                                                      15
@@ -105,3 +111,11 @@ def algorithm_2(
         # CORRECTION: it feeds the backward states before it, so that sweep runs from 1 to D.
         np.add.at(dW, v, np.cumsum(da[1], axis=0) - da[1])  #                   5, 16, 17
     return {"W": dW, "c": dc, "U": dU, "b": db}
+
+
+def document_vector(
+    v: np.ndarray, params: Params, E: np.ndarray | None = None, lam: float = 0.0
+) -> np.ndarray:
+    """(H,) the hidden state after all the words, summed over the directions: equations 10 to 12."""
+    x = params["W"][v] if E is None else params["W"][v] + lam * E[v]
+    return sigmoid(params["c"] + x.sum(axis=0)).sum(axis=0)

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from npdocnade import check_gradients
 from npdocnade.core.nn.gradients import dense
-from npdocnade.reference.algorithms import algorithm_1, algorithm_2
+from npdocnade.reference.algorithms import algorithm_1, algorithm_2, document_vector
 from npdocnade.reference.checks import DOCUMENTS, as_printed, tiny_network
 
 SHALLOW = list(product(["docnade", "idocnade", "docnadee", "idocnadee"], ["full", "tree"]))
@@ -61,6 +61,13 @@ def test_the_batched_network_equals_the_algorithms(variant, softmax):
     for name, value in params.items():
         expected = sum(algorithm_2(v, params, *rest)[name] for v in DOCUMENTS)
         assert_allclose(dense(grads[name], value), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("variant", ["docnade", "idocnade", "docnadee", "idocnadee"])
+def test_the_batched_vectors_equal_the_plain_ones(variant):
+    network, params = tiny_network(variant, "full", "sigmoid", 4)
+    expected = [document_vector(v, params, network.E, network.prior_weight) for v in DOCUMENTS]
+    assert_allclose(network.vectors(params, DOCUMENTS.counts(network.n_words)), expected)
 
 
 def test_a_long_document_does_not_underflow():

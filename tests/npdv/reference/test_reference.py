@@ -12,7 +12,7 @@ from npdocnade import check_gradients
 from npdocnade.core.nn.gradients import dense
 from npdocnade.core.ragged import Ragged
 from npdv import DocumentVectors
-from npdv.adaptation.adapt import Adaptation, adapt
+from npdv.adaptation.adapt import Adaptation, adapt, word_bias_gradient
 from npdv.network.checks import CLASSES, DOCUMENTS, tiny_model
 from npdv.network.network import adaptable
 from npdv.network.windows import document_windows, stream_windows
@@ -129,6 +129,14 @@ def test_batched_adaptation_equals_the_plain_one(cell, unfrozen, reset_at):
         own = by_word(parent | {name: batch[name][row] for name in unfrozen}, model)
         for name in parent:
             assert_allclose(own[name], alone[name], atol=1e-12, err_msg=name)
+
+
+@both_cells
+def test_the_step_of_b_w_starts_from_the_plain_gradient(cell):
+    model, parent = tiny_model(cell, 0)
+    batch = word_bias_gradient(model, parent, DOCUMENTS, Adaptation(("b_w",), 0.1))
+    expected = [whole(by_word(parent, model), document)[1]["b_w"] for document in DOCUMENTS]
+    assert_allclose(batch[:, model.classes.row], expected, atol=1e-12)
 
 
 @both_cells

@@ -172,7 +172,7 @@ class Checker:
             for index in np.ndindex(shape):
                 direction = np.zeros(shape)
                 direction[index] = 1
-                yield f"at {list(index)}", direction
+                yield f"at {list(index)}" if shape else "at its value", direction
         else:
             rng = np.random.default_rng(self.seed)
             for _ in range(self.directions):

@@ -11,11 +11,11 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-import npdocnade
 from tests.samples import read_rows, themed, write_corpus, write_embeddings
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+MANUAL = [page for page in PAGES if not page.name.startswith("lesson-")]  # see test_lessons.py
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 PROGRAMS = ("npdocnade", "npdv")
 
@@ -26,7 +26,6 @@ class Block(NamedTuple):
     language: str
     code: str
     line: int  # of the opening fence
-    folded: bool  # inside <details>, where a lesson keeps its solutions
 
 
 def read(page):
@@ -36,9 +35,7 @@ def read(page):
 def blocks(page):
     text = read(page)
     for match in FENCE.finditer(text):
-        before = text[: match.start()]
-        folded = before.count("<details") > before.count("</details>")
-        yield Block(match[2], textwrap.dedent(match[3]), before.count("\n") + 1, folded)
+        yield Block(match[2], textwrap.dedent(match[3]), text.count("\n", 0, match.start()) + 1)
 
 
 def commands(script):
@@ -83,43 +80,24 @@ def readers_files(tmp_path, monkeypatch):
             writer.writerow([*row.values(), *row["text"].split(" ", 1), stars, date])
 
 
-@pytest.fixture
-def checks(monkeypatch):
-    """Every result that `npdocnade.check_gradients` gives."""
-    results, check = [], npdocnade.check_gradients
-
-    def recorded(*arguments, **options):
-        results.append(check(*arguments, **options))
-        return results[-1]
-
-    monkeypatch.setattr(npdocnade, "check_gradients", recorded)
-    return results
-
-
-@every_page
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
 @pytest.mark.usefixtures("readers_files")
-def test_the_code_runs_and_the_exercises_are_marked(page, run, checks):
-    namespace, marks = {"__name__": "__main__"}, []
-    is_lesson = page.name.startswith("lesson-")
+def test_the_code_runs(page, run):
+    namespace = {"__name__": "__main__"}
     for block in blocks(page):
         if block.language == "sh":
             for line, status in commands(block.code):
                 result = run.invoke(line)
                 assert result.exit_code == status, f"{line}\n{result.output}"
         elif block.language == "python":
-            checks.clear()
             # Padded, so that a traceback gives the page's own line numbers.
             exec(compile("\n" * block.line + block.code, page, "exec"), namespace)
-            if is_lesson and (block.folded or "# TODO" in block.code):
-                (result,) = checks
-                assert result.ok == block.folded, f"line {block.line}\n{result}"
-                marks.append(result.ok)
-    if is_lesson:
-        assert marks in ([False, True] * 2, [False, True] * 3)
 
 
 @every_page
-def test_the_named_functions_exist(page):
+def test_the_named_files_and_functions_exist(page):
+    for path in re.findall(r"`((?:npdocnade|npdv|tests|benchmarks)/[\w/.]*)`", read(page)):
+        assert (ROOT / path).exists() or path.startswith("benchmarks/cache"), path  # made by a run
     for path, name in re.findall(r"([\w/]+\.py)::(\w+(?:\.\w+)?)", read(page)):
         assert name in set(defined_names(ast.parse(read(ROOT / path)).body)), f"{path}::{name}"
 

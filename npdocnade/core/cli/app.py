@@ -42,7 +42,11 @@ class Command(click.Command):
         super().__init__(*args, **kwargs)
         self.epilog = f"\b\nExample:{lines}"
         self.params.append(
-            click.Option(["-q", "--quiet"], is_flag=True, help="Show only warnings.")
+            click.Option(
+                ["-q", "--quiet"],
+                is_flag=True,
+                help="Hide all messages except warnings and errors.",
+            )
         )
 
     def invoke(self, ctx: click.Context) -> Any:

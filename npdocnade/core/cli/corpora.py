@@ -142,7 +142,7 @@ def reads_corpora(command: Callable[..., Any]) -> Callable[..., Any]:
             "--vocab",
             type=Input(),
             metavar="FILE",
-            help="A file with one word per line: the vocabulary of a new model, or of word ids.",
+            help="Vocabulary file with one word per line, for a new model or to decode word ids.",
         ),
     )
     @wraps(command)

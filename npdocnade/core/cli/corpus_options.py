@@ -16,24 +16,28 @@ FLAGS = [
         help="Format of the corpus, if it is not recognized. 'lines' is one document per line.",
     ),
     click.option("--encoding", metavar="NAME", help="Text encoding, if it is not UTF-8 or UTF-16."),
-    click.option("--delimiter", metavar="CHAR", help="Separator of cells: a character, or tab."),
-    click.option("--quotes/--no-quotes", default=None, help="Whether quotes enclose cells."),
+    click.option("--delimiter", metavar="CHAR", help="Column separator: one character, or tab."),
     click.option(
-        "--quote-char", metavar="CHAR", default='"', help='The quote around cells, if it is not ".'
+        "--quotes/--no-quotes",
+        default=None,
+        help="Treat quotes as enclosing cells, or as ordinary characters.",
     ),
-    click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
+    click.option(
+        "--quote-char", metavar="CHAR", default='"', help='Quote character, if it is not ".'
+    ),
+    click.option("--header/--no-header", default=None, help="Whether the table has a header row."),
     click.option("--sheet", metavar="NAME", help="The Excel sheet to read, if not the first."),
     click.option(
         "--text-column",
         "text_columns",
         metavar="COLUMN",
         multiple=True,
-        help="Column of the text, by name or by number from 1. Repeat it to join several.",
+        help="Text column, by name or by number from 1. Repeat the option to join columns.",
     ),
-    click.option("--label-column", metavar="COLUMN", help="Column of the labels, or none."),
-    click.option("--id-column", metavar="COLUMN", help="Column of the ids, or none."),
+    click.option("--label-column", metavar="COLUMN", help="Label column, or none."),
+    click.option("--id-column", metavar="COLUMN", help="Id column, or none."),
     click.option(
-        "--label-separator", metavar="TEXT", help="Separator of several labels in one cell."
+        "--label-separator", metavar="TEXT", help="Separator between several labels in one cell."
     ),
     click.option("--keep-blank", is_flag=True, help="Keep blank lines as empty documents."),
     click.option(

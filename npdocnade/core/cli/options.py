@@ -128,7 +128,7 @@ def _prose_options() -> list[Decorator]:
             "clean",
             flag_value=False,
             default=None,
-            help="Do not remove links, e-mail addresses, @handles and HTML, or mend broken words.",
+            help="Keep links, e-mail addresses, @handles and HTML, and do not repair broken words.",
         ),
     ]
 
@@ -153,8 +153,8 @@ def vocabulary(limits: Limits, stop_words: str) -> Decorator:
             type=Input(),
             metavar=("auto|" if for_prose else "") + "english|none|FILE",
             help=with_default(
-                "Words to leave out; a file has one word per line."
-                + (" auto is the list for the language." if for_prose else ""),
+                "Stop words to leave out. A file has one word per line."
+                + (" With auto, the language chooses the list." if for_prose else ""),
                 stop_words,
             ),
         ),
@@ -182,13 +182,13 @@ def vocabulary(limits: Limits, stop_words: str) -> Decorator:
             "lowercase",
             flag_value=False,
             default=None,
-            help="Do not put text in lower case.",
+            help="Do not convert text to lower case.",
         ),
     )
 
 
-def schedule(epochs: Any) -> Decorator:
-    """The options of the training loop; `epochs` is the default ceiling."""
+def schedule(epochs: Any, batch: str = "Documents per batch.") -> Decorator:
+    """The options of the training loop; `epochs` is the default maximum, `batch` a help text."""
     return under(
         "Training",
         click.option(
@@ -209,7 +209,8 @@ def schedule(epochs: Any) -> Decorator:
             "n_iter_no_change",
             type=int,
             metavar="N",
-            help="Stop after N epochs without improvement and keep the best; 0 keeps the last.",
+            help="Stop after N epochs without improvement, and keep the best epoch. "
+            "0 turns early stopping off.",
         ),
         click.option(
             "--optimizer",
@@ -218,7 +219,7 @@ def schedule(epochs: Any) -> Decorator:
             help=with_default("Optimizer.", Schedule.solver),
         ),
         click.option("--learning-rate", type=float, metavar="X", help="Learning rate."),
-        click.option("--batch-size", type=int, metavar="N", help="Documents per batch."),
+        click.option("--batch-size", type=int, metavar="N", help=batch),
     )
 
 
@@ -247,5 +248,5 @@ validation = click.option(
     "--validation",
     type=Input(),
     metavar="CORPUS",
-    help="Validate on this corpus instead of holding documents out.",
+    help="Validate on this corpus instead of on held-out documents.",
 )

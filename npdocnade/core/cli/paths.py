@@ -43,7 +43,7 @@ def check_paths(command: click.Command, values: dict[str, Any]) -> None:
             raise InputError(f"the path for {param.opts[-1]} is empty: name a file")
     in_use = [path for p, path in given if isinstance(p.type, Input) and not p.type.replaceable]
     if in_use.count("-") > 1:
-        raise InputError("standard input can be read only once: put the other in a file")
+        raise InputError("standard input can be read only once: save one of the inputs as a file")
     for param, path in given:
         if isinstance(param.type, Output) and path:
             check_output(path, param.type.kind, *in_use)

@@ -16,7 +16,7 @@ documents_flag = click.option(
     "--documents",
     "by_document",
     is_flag=True,
-    help="Add each document's perplexity; the highest are outliers.",
+    help="Also show each document's perplexity. A high value marks an outlier.",
 )
 
 

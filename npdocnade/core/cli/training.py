@@ -29,9 +29,9 @@ def open_checkpoints(output: str, resume: bool) -> Checkpoints:
         raise InputError(f"{folder}: is in the way of the checkpoints: move it, or write elsewhere")
     checkpoints = Checkpoints(folder)
     if resume and not folder.exists():
-        log.info(f"there is no {folder} to resume from, so starting afresh")
+        log.info(f"there is no {folder} to resume from, so this run starts from the beginning")
     if not resume and folder.exists():
-        log.warning(f"starting afresh; --resume would have carried on from {folder}")
+        log.warning(f"starting from the beginning; --resume would have continued from {folder}")
     checkpoints.supersede(not resume)
     click.get_current_context().call_on_close(lambda: checkpoints.supersede(False))
     return checkpoints
@@ -46,7 +46,7 @@ def fit_and_save(estimator: Any, fit: Callable[[], Any], output: str | None) -> 
             place = _unused_name(Path(output))
             estimator.save(place)
             kept = f", and left {output} as it was" if place != Path(output) else ""
-            log.warning(f"kept the best model so far in {place}{kept}; add --resume to carry on")
+            log.warning(f"kept the best model so far in {place}{kept}; add --resume to continue")
         raise
     if output:
         estimator.save(output)

@@ -39,4 +39,4 @@ def write(
 ) -> None:
     """Stream the vectors of `documents` to `output`."""
     n_rows = write_vectors(output, vector_blocks(model, corpora, source, documents, execution))
-    log.info(f"wrote {n_rows:,} vectors of {model.width:,} entries to {output}")
+    log.info(f"wrote {n_rows:,} vectors of {model.width:,} dimensions to {output}")

@@ -55,7 +55,7 @@ class Checkpoints:
         if not matches:
             raise InputError(
                 f"{self.folder}: was left by a run with another corpus or other options: "
-                "repeat that run, or remove the folder to start afresh"
+                "repeat that run, or remove the folder to start again"
             )
         return saved
 

@@ -84,7 +84,7 @@ def run_training(
     if len(state.history) > schedule.max_iter:
         raise InputError(
             f"the run to resume has done {len(state.history)} epochs: "
-            "raise `max_iter`, or start afresh"
+            "raise `max_iter`, or start a new run"
         )
     progress = Progress(schedule.max_iter, len(state.history))
     bound = "at most " if task.validate and schedule.n_iter_no_change else ""

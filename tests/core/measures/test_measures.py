@@ -97,3 +97,10 @@ def test_a_label_per_document_takes_little_memory(caplog):
     assert precision == [1] and scores == {"accuracy": None, "macro_f1": None}
     assert peak < 30_000_000  # one dense matrix of documents by labels takes 144 MB
     assert "6,000 different labels" in caplog.text
+
+
+def test_a_label_per_document_is_not_classified(caplog):
+    vectors, labels = np.ones((200, 2)), [[str(n)] for n in range(200)]
+    scores = classification_scores(vectors, labels, vectors, labels, 0)
+    assert scores == {"accuracy": None, "macro_f1": None}
+    assert "200 different labels" in caplog.text

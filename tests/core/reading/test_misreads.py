@@ -151,3 +151,46 @@ def test_a_gzip_that_expands_too_far_is_refused_before_its_first_line(monkeypatc
     monkeypatch.setattr(limits, "HARMLESS_SIZE", 2_000_000)
     with pytest.raises(InputError, match="expands"):
         unpack(io.BytesIO(gzip.compress(b"a\n" * 5_000_000)), "a.gz")
+
+
+@pytest.mark.parametrize(
+    "content, header",
+    [
+        ("Verbatim\n" + "\n".join(PROSE), "'Verbatim'"),
+        ("\n".join(["Why " * 20 + "not?", *PROSE]), "'Why Why"),
+        ("Nr,Antwort\n-,\n1,a b\n", "'Nr'"),
+    ],
+)
+def test_a_row_that_may_be_the_header_is_named(read, caplog, content, header):
+    count = len(read(content, header=False))
+    assert len(read(content, header=True)) == count - 1 and "as a document" not in caplog.text
+    assert len(read(content)) == count and f"line 1 ({header}" in caplog.text
+
+
+@pytest.mark.parametrize("keys", [["food", "space", "food"], ["1", "2", "3"], ["a1", "a2", "a3"]])
+def test_a_row_like_the_others_is_not_doubted(read, caplog, keys):
+    assert texts(read("\n".join(map(",".join, zip(keys, PROSE, strict=True))))) == PROSE
+    assert "as a document" not in caplog.text
+
+
+def test_a_table_without_prose_is_doubted(read, caplog):
+    content = "Nr,Bereich\n1,food\n2,space\n3,food\n4,space\n"
+    read(content, text_columns=("Bereich",))
+    assert "few short values" not in caplog.text
+    read(content)
+    assert "only a few short values, such as 'food'" in caplog.text
+
+
+def test_prose_in_a_column_with_no_name_is_named(read, caplog):
+    read(",author\n" + "\n".join(f"{text},{text[:3]}" for text in PROSE), header=True)
+    assert "column 1 also holds text" in caplog.text
+
+
+def test_an_excel_error_is_named_once(read, caplog):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for text in ["text", "a b", "#NAME?", "#N/A"]:
+        book.active.append([text])
+    book.save(saved)
+    assert texts(read(saved.getvalue(), "a.xlsx")) == ["a b", "#NAME?", "#N/A"]
+    assert "A3 holds the Excel error #NAME?" in caplog.text
+    assert caplog.text.count("Excel error") == 1

@@ -47,7 +47,14 @@ def sheet_rows(stream: IO[bytes], name: str, sheet: str | None) -> Generator[Row
         unpacked, packed = sum(p.file_size for p in parts), sum(p.compress_size for p in parts)
         limits.check_expansion(unpacked, packed, name)
         formulas = rows(computed=False)  # read only as far as the last cell that has no value
+        seen_error = False
         for number, row in rows(computed=True):
+            if not seen_error and (failed := [c for c in row if c.data_type == "e"]):
+                seen_error = True
+                log.warning(
+                    f"{name}: {failed[0].coordinate} holds the Excel error {failed[0].value}, so "
+                    "it and any like it are read as that text: correct them in the spreadsheet"
+                )
             stored = (cell for cell in row if cell is not openpyxl.cell.read_only.EMPTY_CELL)
             if empty := [c.column for c in stored if c.value is None and c.data_type == "n"]:
                 written = next((cells for at, cells in formulas if at == number), ())

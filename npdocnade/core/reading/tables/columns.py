@@ -148,7 +148,14 @@ def _holds_answers(cells: list[str], name: str) -> bool:
     if not cells or max(map(len, cells)) > LONGEST_NAME:
         return False
     is_one_word = name != "text" and all(cell.isascii() and " " not in cell for cell in cells)
-    return is_one_word or len(set(cells)) <= min(MAX_ANSWERS, len(cells) / 2)
+    return is_one_word or holds_choices(cells)
+
+
+def holds_choices(cells: list[str]) -> bool:
+    """Whether a column holds a few short values that repeat."""
+    cells = [cell.strip() for cell in cells if cell.strip()]
+    is_few = 0 < len(set(cells)) <= min(MAX_ANSWERS, len(cells) / 2)
+    return is_few and max(map(len, cells)) <= LONGEST_NAME
 
 
 def _holds_prose(cells: list[str]) -> bool:

@@ -121,7 +121,8 @@ def _rows(
         cause = "does not close at the end of its cell"
         if "limit" in str(error):
             cause = f"does not close within {limits.MAX_DOCUMENT_SIZE:,} characters"
+        other = "'\"'" if quote == "'" else '"\'"'
         raise InputError(
             f"{name}, line {line}: a quote opens and {cause}: close it, write quotes inside "
-            f"a cell as {quote * 2}, or pass --no-quotes or another --quote-char"
+            f"a cell as {quote * 2}, or pass --no-quotes or --quote-char {other}"
         ) from None

@@ -32,6 +32,18 @@ def find_header(rows: list[list[str]], expected: bool | None) -> int | None:
     return first if expected or _differs_from_data(rows[first], rows[first + 1 :]) else None
 
 
+def may_start_with_header(rows: list[list[str]]) -> bool:
+    """Whether the first of `rows` could hold names or questions, though nothing shows it."""
+    if not rows or not _could_be_header(rows[0], rows[1:]):
+        return False
+    cells = [cell.strip() for cell in rows[0]]
+    if any(NUMBER.fullmatch(cell) for cell in cells):
+        return False
+    if all(CODE.fullmatch(row[0]) for row in rows):  # an id like the others
+        return False
+    return all(len(cell) <= LONGEST_NAME or cell.endswith("?") for cell in cells)
+
+
 def survey_header_rows(rows: list[list[str]]) -> int:
     """How many rows the header takes if this is an export from Qualtrics, or else 0."""
     firsts = [row[0] for row in rows[:3]]

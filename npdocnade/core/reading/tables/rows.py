@@ -16,10 +16,11 @@ from .columns import (
     Columns,
     choose_columns,
     find_named,
+    holds_choices,
     is_known_name,
     list_names,
 )
-from .headers import filled, find_header, survey_header_rows, usual_width
+from .headers import filled, find_header, may_start_with_header, survey_header_rows, usual_width
 from .ids import noting_repeats
 from .originals import distinct_names
 
@@ -73,6 +74,11 @@ def split_header(rows: Iterable[Row], name: str, options: ReadOptions, *, ragged
     header = None
     if at is None:
         names = [str(number + 1) for number in range(max(1, usual_width(cells)))]
+        if options.header is None and may_start_with_header(cells):
+            log.warning(
+                f"{name}: line {sample[0][0]} ({list_names(cells[0])}) is read as a document: "
+                "pass --header if it names the columns, or --no-header if it does not"
+            )
     else:
         header_line, header = sample[at]
         rows = dropwhile(lambda row: row[0] <= header_line, rows)
@@ -197,9 +203,14 @@ def _warn_of_doubts(columns: Columns, table: Table, values: list[list[str]], nam
     text = [cell for cell in values[columns.text[0]] if cell.strip() and not NUMBER.fullmatch(cell)]
     if not any(letter.isalpha() or letter == " " for cell in text for letter in cell):
         log.warning("%s: the column taken as the text has no words: see --text-column", name)
-    if table.has_header:
-        return
+    elif holds_choices(text):
+        log.warning(
+            f"{name}: the column taken as the text holds only a few short values, such as "
+            f"{text[0]!r}: see --text-column"
+        )
     for column, cells in enumerate(values):
+        if table.has_header and not PANDAS_INDEX.fullmatch(table.names[column]):
+            continue  # it is listed by name as not used
         prose = sum(" " in cell.strip() for cell in cells) > len(cells) / 2
         if prose and column not in (*columns.text, columns.label, columns.id):
             log.warning(

@@ -129,6 +129,6 @@ def test_scripts_and_combining_marks_pass_unchanged(read):
 
 def test_single_quotes_are_named_in_the_error_and_read_with_the_option(read):
     content = "Sport;Ein Tor, dann noch eins\n" * 3 + "Web;'Er sagt \"nein\"; so geht''s'\n"
-    with pytest.raises(InputError, match="line 4.*--quote-char"):
+    with pytest.raises(InputError, match='line 4.*--quote-char "\'"'):
         read(content)
     assert read(content, quote_char="'")[3] == ("4", 'Er sagt "nein"; so geht\'s', ("Web",))

@@ -85,13 +85,13 @@ def test_a_killed_vectorize_resumes(run, workspace, monkeypatch):
 
 
 def test_ctrl_c_after_the_last_epoch_still_writes_the_model(run, monkeypatch):
-    find_centroids = topic_model.find_centroids
+    find_topics = topic_model.find_topics
 
-    def interrupted_once(*_):
-        monkeypatch.setattr(topic_model, "find_centroids", find_centroids)
+    def interrupted_once(*_, **__):
+        monkeypatch.setattr(topic_model, "find_topics", find_topics)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(topic_model, "find_centroids", interrupted_once)
+    monkeypatch.setattr(topic_model, "find_topics", interrupted_once)
     line = "npdocnade train corpus.csv -o m.npz --hidden 8 --topics 3"
     assert run.invoke(f"{line} --epochs 3").exit_code == 130
     assert len(run.json("npdocnade topics -m m.npz")) == 3

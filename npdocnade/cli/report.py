@@ -1,6 +1,5 @@
 """The `report` command."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +8,12 @@ import click
 from ..core.cli import options
 from ..core.cli.app import Command
 from ..core.cli.corpora import Corpora, reads_corpora
-from ..core.cli.report import read_rows, report_options
+from ..core.cli.report import log_written, read_rows, report_options
 from ..core.reading.tables.originals import find_column
 from ..core.values.column import KINDS
 from ..core.values.dates import ORDERS, PERIODS
 from ..core.values.numbers import LOCALES
 from ..model import TopicModel
-
-log = logging.getLogger(__name__)
 
 
 @click.command(
@@ -75,4 +72,4 @@ def report(
         kinds |= dict.fromkeys(names, held)
     title = title or Path(corpus).resolve().name
     write_report(output, model, documents, encoded, title, seed, values, kind=kinds, **given)
-    log.info(f"wrote {output}")
+    log_written(output, documents)

@@ -56,6 +56,8 @@ class Trends(NamedTuple):
     panels: list[dict[str, Any]]  # topic, verdict, top of the axis, points (x, y, low, high)
     period: str
     drawn: list[str]  # the periods
+    volume: list[tuple[float, float]]  # for each of them, x and the height of its bar
+    most: int  # documents in the largest of them
     n_thin: int  # periods that are not drawn, since they have fewer documents than `fewest`
     fewest: int = FEWEST_DRAWN
 
@@ -89,8 +91,8 @@ def grid(
     return Grid([groups[key] for key in keys], rows, findings, n_documents, len(groups))
 
 
-def means(topics: Facet, comparison: Comparison) -> Means:
-    """The wide interval of a tiny topic may run off the ends of the axis."""
+def means(topics: Facet, comparison: Comparison, column: Sequence[float]) -> Means:
+    """An interval may run off the axis, if its topic is tiny or it leaves the `column`'s range."""
     shown, overall = _shown(topics), comparison.overall[0]
     rows: list[dict[str, Any]] = [
         row | {"topic": topics.groups[row["topic"]], "verdict": verdict}
@@ -99,6 +101,7 @@ def means(topics: Facet, comparison: Comparison) -> Means:
     ]
     values = [overall, *(row["mean"] for row in rows)]
     values += [row[end] for row in rows if row["count"] >= FEWEST_DRAWN for end in ("low", "high")]
+    values = np.clip(values, min(column), max(column)).tolist()
     step = _round_up((max(values) - min(values) or abs(overall) or 1) / 5)
     first = math.floor(min(values) / step)
     last = max(math.ceil(max(values) / step), first + 1)
@@ -134,7 +137,10 @@ def trends(topics: Facet, comparison: Comparison) -> Trends:
         points = np.column_stack([list(places.values()), 100 - 100 * shares / top]).round(1)
         panel = {"topic": topics.groups[at], "verdict": verdict, "top": top}
         panels.append(panel | {"points": points.tolist()})
-    return Trends(panels, str(comparison.period), drawn, len(times) - len(drawn))
+    sizes = comparison.groups
+    most = max(sizes[period] for period in drawn)
+    volume = [(round(places[period], 1), round(100 * sizes[period] / most, 1)) for period in drawn]
+    return Trends(panels, str(comparison.period), drawn, volume, most, len(times) - len(drawn))
 
 
 def _rows(comparison: Comparison) -> list[tuple[dict[str, Any], float, str]]:

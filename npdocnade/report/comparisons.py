@@ -8,12 +8,13 @@ import numpy as np
 
 from ..core.errors import InputError
 from ..core.reading.corpus import Document
-from ..core.report.collection import Facet, Group, label_facet
+from ..core.report.collection import Facet, Group, label_column, label_facet
 from ..core.values.column import as_text, guess_kind
 from ..topics.compare import MOST_CATEGORIES, Comparison, compare_topics
 from . import charts
 
 FEW_VALUES = 12  # a number with no more, such as a rating, also gets a table of its values
+MOSTLY = 0.5
 
 
 class Reading(NamedTuple):
@@ -49,6 +50,7 @@ class Section(NamedTuple):
     grid: charts.Grid | None
     means: charts.Means | None = None
     trends: charts.Trends | None = None
+    empty_groups: Sequence[str] = ()  # most of their documents have no text
 
 
 def column_sections(
@@ -66,7 +68,7 @@ def column_sections(
         if comparison.kind == "date":
             trends = charts.trends(topics, comparison)
         if comparison.kind == "number":
-            means = charts.means(topics, comparison)
+            means = charts.means(topics, comparison, [x for x in read if x is not None])
             read = ["" if number is None else as_text(number) for number in read]
             if len(set(read) - {""}) > FEW_VALUES:
                 sections.append(Section(name, cells, None, notes, None, means))
@@ -90,12 +92,13 @@ def label_section(
     joined = [", ".join(document.labels) for document in documents]
     if not facet or any(section.cells == joined for section in others):
         return None
+    name = label_column(documents)
     # A document is counted once for each of its labels. The rarest labels share one group.
     members = [own if text else () for own, text in zip(facet.members, joined, strict=True)]
     rows = np.repeat(np.arange(len(members)), list(map(len, members)))
     positions = np.array([at for own in members for at in own])
     values = np.minimum(positions, MOST_CATEGORIES - 1).astype(str)
-    comparison = _compare(topics, counted[rows], values, "label", kind="category")
+    comparison = _compare(topics, counted[rows], values, name, kind="category")
     notes = []
     if len(rows) > len(labelled := np.unique(rows)):
         notes.append("A document with several labels counts under each.")
@@ -107,7 +110,20 @@ def label_section(
     bases = np.bincount(counted[labelled] % n_topics, minlength=n_topics) / len(labelled)
     shown = {str(at): group for at, group in enumerate(facet.groups) if group.value}
     grid = charts.grid(topics, facet, comparison, shown, (len(labelled), bases.tolist()))
-    return Section("label", [], facet, notes, grid)
+    return Section(name, [], facet._replace(title=name), notes, grid)
+
+
+def with_empty_groups(section: Section, is_empty: np.ndarray) -> Section:
+    """Name the groups that lack their texts, which would otherwise pass for a change of topics."""
+    if not (facet := section.facet) or is_empty.mean() > MOSTLY:
+        return section
+    counts = Counter(at for row in np.flatnonzero(is_empty) for at in facet.members[row])
+    names = [
+        group.name
+        for at, group in enumerate(facet.groups)
+        if group.size >= charts.FEWEST_DRAWN and counts[at] > MOSTLY * group.size
+    ]
+    return section._replace(empty_groups=names)
 
 
 def _compare(topics: Facet, counted: np.ndarray, values: Any, by: str, **how: Any) -> Comparison:

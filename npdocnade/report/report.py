@@ -12,10 +12,13 @@ from ..core.report import page
 from ..core.report.collection import Collection, Facet, Group, colour
 from ..core.text.encoder import Encoded, require_words
 from ..model import BLOCK_DOCUMENTS, TopicModel
+from ..topics.assign import Assignment
 from ..topics.compare import CAVEAT
+from ..topics.drift import Drift
 from ..topics.topics import OTHER
+from . import other
 from .charts import MOST_TOPICS
-from .comparisons import Reading, column_sections, label_section
+from .comparisons import Reading, column_sections, label_section, with_empty_groups
 
 SHOWN_WORDS = 10
 SHOWN_SHARES = 5  # topics of one document
@@ -48,14 +51,19 @@ def write_report(
     if not isinstance(by, Mapping | None):
         raise InputError('`by` must map a name to one value per document, as in {"stars": ratings}')
     require_words(encoded.documents)
-    counted, cosines = _assign(model, encoded)
+    assignment, cosines = _assign(model, encoded)
+    counted, reasons = assignment.counted, other.reasons_of(documents, assignment, model.topics)
     listing = model.topics.listing(model.encoder.words, SHOWN_WORDS)
-    topics = _topic_facet(listing, counted)
+    topics = _topic_facet(listing, counted, other.in_words(reasons))
 
     by = {str(name): values for name, values in (by or {}).items()}
     sections = column_sections(topics, counted, by, Reading(kind, period, date_order, decimal))
     if labels := label_section(topics, counted, documents, sections):
         sections.append(labels)
+    sections = [with_empty_groups(section, reasons == other.EMPTY) for section in sections]
+    drift = Drift(model.topics, model.encoder)
+    drift.add((document.text for document in documents), encoded, assignment)
+    drift.warn()
     documents = [
         document._replace(
             columns={section.name: section.cells[row] for section in sections if section.cells}
@@ -75,10 +83,12 @@ def write_report(
         language=model.encoder.tokenizer.language,
         details=lambda rows: {
             "typical": typical[rows].tolist(),
+            "reasons": reasons[rows].tolist(),
+            "reasonNames": [of_one for of_one, _ in other.REASONS],
             "shares": _largest_shares(model, encoded, rows),
         },
     )
-    *named, other = topics.groups
+    texts = [document.text for document in documents if document.text.strip()]
     page.write_page(
         path,
         template,
@@ -88,8 +98,8 @@ def write_report(
         title=title,
         model=model,
         listing=listing,
-        by_size=[*sorted(named, key=lambda group: -group.size), other],
-        n_wordless=np.count_nonzero(encoded.known == 0),
+        by_size=[*sorted(topics.groups[:-1], key=lambda group: -group.size), topics.groups[-1]],
+        n_repeats=len(texts) - len(set(texts)),
         sections=sections,
         caveat=CAVEAT,
         most_topics=MOST_TOPICS,
@@ -101,18 +111,18 @@ def _blocks(rows: np.ndarray) -> list[np.ndarray]:
     return [rows[start : start + BLOCK_DOCUMENTS] for start in range(0, len(rows), BLOCK_DOCUMENTS)]
 
 
-def _assign(model: TopicModel, encoded: Encoded) -> tuple[np.ndarray, np.ndarray]:
-    """The position of the topic that each document counts in, or -1, and how typical it is."""
-    counted, cosines = [], []
+def _assign(model: TopicModel, encoded: Encoded) -> tuple[Assignment, np.ndarray]:
+    """Each document's topic, without the weights, which are large, and how typical it is."""
+    assignments, cosines = [], []
     for rows in _blocks(np.arange(len(encoded.known))):
         block = Encoded(encoded.documents.take(rows), encoded.known[rows], encoded.unknown[rows])
         assignment = model.assign(block)
-        counted.append(assignment.counted)
+        assignments.append(assignment._replace(weights=np.zeros(0)))
         cosines.append(model.typicality(block, assignment))
-    return np.concatenate(counted), np.concatenate(cosines)
+    return Assignment.joined(assignments), np.concatenate(cosines)
 
 
-def _topic_facet(listing: Sequence[dict[str, Any]], counted: np.ndarray) -> Facet:
+def _topic_facet(listing: Sequence[dict[str, Any]], counted: np.ndarray, why_other: str) -> Facet:
     """The topics in the model's order, and then Other."""
     positions = counted % (len(listing) + 1)
     *sizes, n_other = np.bincount(positions, minlength=len(listing) + 1).tolist()
@@ -120,9 +130,9 @@ def _topic_facet(listing: Sequence[dict[str, Any]], counted: np.ndarray) -> Face
         Group(str(t["topic"]), t["name"], size, colour(t["topic"]), str(t["topic"]), t["words"])
         for t, size in zip(listing, sizes, strict=True)
     ]
-    other = Group("other", OTHER, n_other)
+    groups.append(Group("other", OTHER, n_other, about=why_other))
     alone = [[at] for at in range(len(listing) + 1)]
-    return Facet("topic", "Topic", [*groups, other], [alone[at] for at in positions.tolist()])
+    return Facet("topic", "Topic", groups, [alone[at] for at in positions.tolist()])
 
 
 def _largest_shares(model: TopicModel, encoded: Encoded, rows: np.ndarray) -> list[list[int]]:

@@ -1,6 +1,5 @@
 """The `report` command."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +8,10 @@ import click
 from npdocnade.core.cli import options
 from npdocnade.core.cli.app import Command
 from npdocnade.core.cli.corpora import Corpora, reads_corpora
-from npdocnade.core.cli.report import read_rows, report_options
+from npdocnade.core.cli.report import log_written, read_rows, report_options
 from npdocnade.core.training.parallel import Execution
 
 from .parent import load_estimator, vector_options
-
-log = logging.getLogger(__name__)
 
 
 @click.command(cls=Command, example="npdv report essays.csv -m lm.npz -o report.html")
@@ -43,4 +40,4 @@ def report(
     documents, encoded = read_rows(corpora, corpus, model.encoder)
     title = title or Path(corpus).resolve().name
     write_report(output, model, documents, encoded, title, seed, execution, max_size)
-    log.info(f"wrote {output}")
+    log_written(output, documents)

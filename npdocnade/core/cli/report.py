@@ -1,5 +1,7 @@
 """What both packages' `report` commands share: their options, and reading the corpus."""
 
+import logging
+
 import click
 
 from ..errors import InputError
@@ -7,6 +9,8 @@ from ..reading.corpus import Document
 from ..text.encoder import Encoded, Encoder
 from . import options
 from .corpora import Corpora
+
+log = logging.getLogger(__name__)
 
 report_options = options.together(
     options.corpus(),
@@ -32,3 +36,9 @@ def read_rows(corpora: Corpora, source: str, encoder: Encoder) -> tuple[list[Doc
     if not documents:
         raise InputError(f"{source}: holds no documents")
     return documents, corpora.encode(source, documents, encoder)
+
+
+def log_written(output: str, documents: list[Document]) -> None:
+    """A page is made to be sent, so say that it gives away more than the texts."""
+    has_columns = len(documents[0].columns or ()) > 1
+    log.info(f"wrote {output}" + ", which shows every column of the corpus" * has_columns)

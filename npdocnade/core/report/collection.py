@@ -30,6 +30,7 @@ class Group(NamedTuple):
     colour: str = GREY
     number: str = ""  # shown before the name
     words: Sequence[str] = ()
+    about: str = ""  # shown in place of words
 
 
 class Facet(NamedTuple):
@@ -52,7 +53,7 @@ class Collection:
     vectors: Callable[[np.ndarray], np.ndarray]  # of those rows, which all have one
     language: str | None = None
     vector_sample: int | None = None  # the number of vectors, if they were made for a sample
-    # Further lists for the page's scripts, with an entry for each of those rows.
+    # Further lists that the page's scripts need about those rows.
     details: Callable[[np.ndarray], dict[str, list[Any]]] = field(default=lambda rows: {})
 
     def content(self, rows: np.ndarray, places: Mapping[int, Sequence[float]]) -> dict[str, Any]:
@@ -132,6 +133,14 @@ def label_facet(documents: Sequence[Document]) -> Facet | None:
     if n_unlabelled := sum(not own for own in labels):
         groups.append(Group("", "No label", n_unlabelled))
     return Facet("label", "Label", groups, [members[own] for own in labels])
+
+
+def label_column(documents: Sequence[Document]) -> str:
+    """The name of the column that the labels came from, or else "label"."""
+    for name in documents[0].columns or {}:
+        if all(as_text((d.columns or {}).get(name)) == ", ".join(d.labels) for d in documents):
+            return str(name)
+    return "label"
 
 
 def other_columns(documents: Sequence[Document]) -> list[tuple[str, list[str]]]:

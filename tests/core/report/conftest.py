@@ -1,3 +1,4 @@
+import itertools
 import shutil
 
 import pytest
@@ -12,6 +13,7 @@ OFFLINE = (
     "--disable-component-update --disable-sync"
 )
 SIZES = {"phone": (375, 667), "laptop": (1280, 800), "wide": (1920, 1080)}
+VISITS = itertools.count()  # a new query string makes the browser load a page again
 CORPUS = "corpus.csv --label-separator ';'"
 
 
@@ -58,10 +60,10 @@ def visit(tab, site):
         tab.on(event, listener)
 
     def visit(address, size="laptop"):
-        tab.goto("about:blank")
+        name, mark, view = address.partition("#")
         tab.emulate_media(media="screen")
         tab.set_viewport_size(dict(zip(("width", "height"), SIZES[size], strict=True)))
-        tab.goto(f"{site.as_uri()}/{address}")
+        tab.goto(f"{site.as_uri()}/{name}?{next(VISITS)}{mark}{view}")
         tab.wait_for_selector("body[data-ready]")
         return tab
 

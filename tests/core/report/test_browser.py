@@ -6,10 +6,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from tests.core.report.browsing import bars, expect, has_count, listed
 from tests.core.report.pages import LONG_TEXT, MARKUP, ODD_TEXT, ROWS, SPECIAL, unpacked
 from tests.samples import read_rows
 
-expect = pytest.importorskip("playwright.sync_api").expect
 TEXTS = [row["text"] for row in ROWS]
 IDS = [row["id"] for row in ROWS]
 
@@ -56,23 +56,6 @@ def search(page, query):
     page.press("#query", "Enter")
 
 
-def listed(page, within="#documents"):
-    names = page.locator(f"{within} li > small > a").all_text_contents()
-    return [name.removeprefix("Document ") for name in names]
-
-
-def has_count(page, number, ending=""):
-    expect(page.locator("#count")).to_have_text(f"{number:,} document{'s' * (number != 1)}{ending}")
-
-
-def bars(page, table):
-    """The last cell of each row, by the value in the row's address."""
-    rows = page.locator(f"{table} tbody tr").evaluate_all(
-        "rows => rows.map(row => [row.querySelector('a')?.hash, row.lastElementChild.textContent])"
-    )
-    return {link.rpartition("=")[2]: int(re.sub(r"\D", "", cell)) for link, cell in rows if link}
-
-
 def test_a_search_gives_the_corpus_count_by_topic_with_marks(visit, topic_of):
     page, found = visit("topics.html#q=rocket+moon"), holding("rocket", "moon")
     has_count(page, len(found))
@@ -103,7 +86,8 @@ def test_a_search_matches_whole_words_and_phrases_in_any_case_or_accent(visit):
 
 def test_a_topic_lists_all_its_documents_in_full_most_typical_first(visit, topic_of, topic_model):
     model, page = topic_model.model_, visit("topics.html")
-    cosines = model.assign(model.encoder.encode(TEXTS)).cosine
+    encoded = model.encoder.encode(TEXTS)
+    cosines = model.typicality(encoded, model.assign(encoded))
     topic = topic_of[0]
     members = [i for i, own in enumerate(topic_of) if own == topic]
     page.click(f"#topics a[href='#topic={topic}']")

@@ -85,7 +85,7 @@ def test_the_figures_are_those_of_compare(site, run, monkeypatch):
         assert shown == {
             ("other" if row["topic"] is None else str(row["topic"]), row["group"]): (
                 f"{row['count']:,}",
-                f"{100 * row['share']:.0f}" if row["share"] > 0.005 else "&lt;1",
+                f"{row['share']:.1%}",
             )
             for row in rows
             if row["count"]
@@ -120,6 +120,30 @@ def test_topics_keep_their_numbers_and_names(report, topic_model):
     assert sorted(links) == ["0", "4", "9", "other"] and "<img" not in source
     assert f"4 {MARKUP}" in visible(section(source, "topics"))
     assert unpacked(source)["columns"][0] == ["n", [str(n) for n in range(60)]]
+
+
+def test_periods_with_no_texts_are_pointed_out_and_each_period_s_size_is_drawn(report, topic_model):
+    documents, years = [*CORPUS, *numbered_documents([""] * 15)], [2020, 2021] * 30 + [2019] * 15
+    source = section(report(topic_model.model_, documents, by={"year": years}), "comparison-1")
+    assert "Most documents are empty where year is 2019." in visible(source)
+    assert re.findall(r",100v-([\d.]+)", source) == ["50.0", "100.0", "100.0"]
+    assert "are empty" not in visible(report(topic_model.model_, CORPUS, by={"year": years[:60]}))
+
+
+def test_the_axis_of_a_rating_ends_at_the_highest_rating(report, topic_model):
+    stars = [1, 5] * 10 + [4] + [5] * 39
+    source = section(report(topic_model.model_, CORPUS, by={"stars": stars}), "comparison-1")
+    assert float(re.findall(r'y="14">(.*?)<', source)[-1]) == 5
+
+
+def test_the_labels_go_by_the_name_of_their_column(report, topic_model):
+    documents = [d._replace(columns={"text": d.text, "desk": d.labels[0]}) for d in CORPUS]
+    assert "Topics by desk" in visible(report(topic_model.model_, documents))
+
+
+def test_a_corpus_that_the_topics_do_not_fit_gets_a_warning(report, topic_model):
+    with pytest.warns(UserWarning, match="fit no topic.*zeppelin"):
+        report(topic_model.model_, [*CORPUS, *numbered_documents(["zeppelin"] * 30)])
 
 
 def test_a_page_repeats_exactly_and_names_no_other_file(report, model):
@@ -175,6 +199,7 @@ def test_tiny_and_uniform_corpora(report, model, documents):
     assert len(content["similar"][1]) == 2 * (len(set(documents)) - 1)
 
 
+@pytest.mark.filterwarnings("ignore:.*fit no topic")
 def test_the_map_follows_the_vectors_and_not_the_topics(report, topic_model):
     model = topic_model.model_
     dots = unpacked(report(model, CORPUS))["map"]

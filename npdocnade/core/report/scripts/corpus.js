@@ -19,6 +19,7 @@ const isSample = everything.length < corpus.total;
 const inSample = isSample ? ` in a sample of ${commas(everything.length)}` : "";
 
 const mainGroups = (doc) => (main ? main.members[doc].map((position) => main.groups[position]) : []);
+const whyOther = (doc) => corpus.reasonNames?.[corpus.reasons[doc]] ?? "";
 
 // Ids can repeat, so an address also says which of the documents with that id it means.
 const withId = new Map();

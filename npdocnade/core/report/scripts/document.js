@@ -31,7 +31,7 @@ const groupAddress = (group) => freshAddress({ [main.key]: group.value });
 
 function groupsOf(doc) {
   const link = (group) => element("div", {}, element("a", { href: groupAddress(group) }, groupName(group)));
-  return main && [element("h3", {}, main.title), mainGroups(doc).map(link)];
+  return main && [element("h3", {}, main.title), mainGroups(doc).map(link), whyOther(doc) && note(`It ${whyOther(doc)}.`)];
 }
 
 function sharesOf(doc) {

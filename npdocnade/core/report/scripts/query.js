@@ -46,10 +46,9 @@ function wordPattern(word) {
 }
 
 const foldedTexts = [];
+const foldedText = (doc) => (foldedTexts[doc] ??= fold(corpus.texts[doc]));
 
-function matchesAll(doc, patterns) {
-  return patterns.every((pattern) => (foldedTexts[doc] ??= fold(corpus.texts[doc])).search(pattern) >= 0);
-}
+const matchesAll = (doc, patterns) => patterns.every((pattern) => foldedText(doc).search(pattern) >= 0);
 
 // Where `patterns` match in `text`: [start, end] in order, with overlapping matches joined.
 function matchRanges(text, patterns) {

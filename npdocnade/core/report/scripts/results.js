@@ -4,7 +4,7 @@ const PAGE = 50; // entries added at a time
 const ENTRY_WIDTH = 2000; // characters: a review or an abstract is shown whole
 const SPLIT_ROWS = 100;
 
-const results = { docs: [], patterns: [], shown: 0 };
+const results = { docs: [], patterns: [], remark: null, shown: 0 };
 
 function showResults(view, atLeast = PAGE) {
   const query = view.get("q") ?? "";
@@ -15,16 +15,14 @@ function showResults(view, atLeast = PAGE) {
   // The split ignores the chosen group, so that it shows where else the matches are.
   const anywhere = everything.filter(
     (doc) => others.every((filter) => passes(doc, filter)) && matchesAll(doc, patterns));
-  const docs = chosen ? anywhere.filter((doc) => passes(doc, chosen)) : anywhere;
-  const isRanked = Boolean(corpus.typical && chosen?.group?.number);
-  if (isRanked) docs.sort((a, b) => corpus.typical[b] - corpus.typical[a]);
+  const { docs, order, remark } = ordered(chosen ? anywhere.filter((doc) => passes(doc, chosen)) : anywhere, chosen?.group);
 
-  Object.assign(results, { docs, patterns, shown: 0 });
+  Object.assign(results, { docs, patterns, remark, shown: 0 });
   showFilters(query, filters);
   byId("count").textContent = counted(docs.length, "document") + inSample;
   byId("save").hidden = !docs.length;
   replaceContent(byId("explanation"),
-    docs.length ? aboutList(filters, patterns, isRanked) : whyEmpty(filters, patterns),
+    docs.length ? aboutList(filters, patterns, order) : whyEmpty(filters, patterns),
     withId.has(query.trim()) &&
       [" ", element("a", { href: freshAddress({ doc: query.trim() }) }, "Open the document with this id.")]);
   showSplit(anywhere, chosen, patterns.length > 0 || others.length > 0);
@@ -33,8 +31,8 @@ function showResults(view, atLeast = PAGE) {
 }
 
 function showMore(count = PAGE) {
-  const { docs, patterns, shown } = results;
-  const added = docs.slice(shown, shown + count).map((doc) => entry(doc, patterns, ENTRY_WIDTH));
+  const { docs, patterns, remark, shown } = results;
+  const added = docs.slice(shown, shown + count).map((doc) => entry(doc, patterns, ENTRY_WIDTH, remark(doc)));
   fill(byId("documents"), {}, added);
   results.shown += added.length;
   byId("rest").hidden = results.shown === docs.length;
@@ -53,19 +51,22 @@ function showFilters(query, filters) {
     chips.map(chip), chips.length > 1 && element("a", { id: "clear", href: "#all=" }, "Clear all"));
 }
 
-function aboutList(filters, patterns, isRanked) {
+function aboutList(filters, patterns, order) {
   const group = filters[0]?.group;
   const isWholeGroup = filters.length === 1 && !patterns.length;
   return [
     isWholeGroup && isSample && `The whole corpus has ${commas(group.size)}. `,
     group?.words.length > 0 && ["The topic's words are ", isolated(group.words.join(", ")), ". "],
-    isRanked ? "The most typical documents come first." : "They are in the order of the corpus.",
+    group?.about && `Other holds the documents that belong in no topic. In the whole corpus, ${group.about}. `,
+    order,
   ];
 }
 
 function whyEmpty(filters, patterns) {
   const unknown = filters.find(({ group }) => !group);
   if (unknown) return ["This report has no ", isolated(unknown.facet.title.toLowerCase()), " “", isolated(unknown.value), "”."];
+  const empty = filters.find(({ group }) => !group.size);
+  if (empty) return ["No document of this corpus is in ", isolated(empty.group.name), "."];
   const elsewhere = patterns.length ? everything.filter((doc) => matchesAll(doc, patterns)).length : 0;
   if (elsewhere) {
     const href = freshAddress({ q: currentView().get("q") });

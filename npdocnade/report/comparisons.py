@@ -117,7 +117,7 @@ def with_empty_groups(section: Section, is_empty: np.ndarray) -> Section:
     """Name the groups that lack their texts, which would otherwise pass for a change of topics."""
     if not (facet := section.facet) or is_empty.mean() > MOSTLY:
         return section
-    counts = Counter(at for row in np.flatnonzero(is_empty) for at in facet.members[row])
+    counts = Counter(at for row in np.flatnonzero(is_empty).tolist() for at in facet.members[row])
     names = [
         group.name
         for at, group in enumerate(facet.groups)

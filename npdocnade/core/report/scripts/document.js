@@ -20,7 +20,7 @@ function showDocument(view) {
   const copies = corpus.texts.filter((other) => other === text).length;
   const facts = [groupsOf(doc), sharesOf(doc), columnsOf(doc)].filter(Boolean);
   replaceContent(byId("document"), trail, element("div", { class: "columns" },
-    element("section", {}, heading,
+    element("section", {}, heading, titleOf(doc),
       element("p", { id: "text", ...textAttributes }, excerpt(doc, parseQuery(view.get("q") ?? ""), Infinity)),
       copies > 1 && note(`${counted(copies, "document")}${inSample} have exactly this text.`)),
     facts.length > 0 && element("section", { id: "facts", style: "grid-row: span 2" }, facts),

@@ -46,6 +46,7 @@ function excerpt(doc, patterns, width) {
 }
 
 const textAttributes = { dir: "auto", lang: corpus.language };
+const titleOf = (doc) => titles?.[doc] && element("p", { ...textAttributes, class: "title" }, clipped(titles[doc], 200));
 
 function entry(doc, patterns, width, remark = "") {
   const cells = shortColumns
@@ -57,7 +58,7 @@ function entry(doc, patterns, width, remark = "") {
     element("small", {},
       element("a", { href: documentAddress(doc) }, name),
       facts.map((fact) => element("span", {}, fact))),
-    titles?.[doc] && element("p", { ...textAttributes, class: "title" }, clipped(titles[doc], 200)),
+    titleOf(doc),
     element("p", textAttributes, excerpt(doc, patterns, width)));
   // The whole entry opens the document, unless the reader is selecting some of its text.
   item.addEventListener("click", (event) => {

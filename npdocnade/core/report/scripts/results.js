@@ -23,6 +23,7 @@ function showResults(view, atLeast = PAGE) {
   byId("save").hidden = !docs.length;
   replaceContent(byId("explanation"),
     docs.length ? aboutList(filters, patterns, order) : whyEmpty(filters, patterns),
+    titles && patterns.length > 0 && " The search covers the texts, and not their titles.",
     withId.has(query.trim()) &&
       [" ", element("a", { href: freshAddress({ doc: query.trim() }) }, "Open the document with this id.")]);
   showSplit(anywhere, chosen, patterns.length > 0 || others.length > 0);

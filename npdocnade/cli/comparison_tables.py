@@ -1,6 +1,7 @@
 """A comparison as a table to read at a glance."""
 
 import math
+from datetime import date, timedelta
 from typing import Any
 
 import click
@@ -91,7 +92,7 @@ def _trends(comparison: Comparison) -> list[Line]:
         before = counts.sum(axis=0).cumsum()[:-1]
         starts = [0, 1 + int(np.abs(before - counts.sum() / 2).argmin())]
     spans = [
-        " to ".join(dict.fromkeys((periods[start], periods[stop - 1])))
+        _span(periods[start], periods[stop - 1], comparison.period)
         for start, stop in zip(starts, [*starts[1:], len(periods)], strict=True)
     ]
     pooled = np.add.reduceat(counts, starts, axis=1)
@@ -108,6 +109,12 @@ def _trends(comparison: Comparison) -> list[Line]:
         | {"trend": comparison.verdicts[at]}
         for topic, (at, *_) in enumerate(topics)
     ]
+
+
+def _span(first: str, last: str, period: str | None) -> str:
+    if period == "week":  # it is named by its Monday, which here would read as the last day
+        last = str(date.fromisoformat(last) + timedelta(6))
+    return first if first == last else f"{first} to {last}"
 
 
 def _bars(counts: np.ndarray) -> list[str]:

@@ -234,7 +234,7 @@ class Tally:
             days[PERIODS[period](day)].append(day)
         counts = self._table([np.sum([self.groups[d] for d in ds], axis=0) for ds in days.values()])
         times = np.array([np.mean([day.toordinal() for day in ds]) for ds in days.values()])
-        trend = differences.trend_scores(counts, times)
+        trend = differences.trend_scores(counts)
         steady = differences.are_clear(differences.normal_p_values(trend))
         uneven = differences.are_clear(differences.share_p_values(counts)).any(axis=1)
         verdicts = np.where(

@@ -74,10 +74,23 @@ def share_p_values(counts: np.ndarray) -> np.ndarray:
     return np.clip(2 * np.minimum(above + middle, 1 - above), 0, 1)
 
 
-def trend_scores(counts: np.ndarray, times: np.ndarray) -> np.ndarray:
-    """(T,) z-scores of a steady rise in each topic's share over `times` (G,): Cochran-Armitage."""
+def trend_scores(counts: np.ndarray) -> np.ndarray:
+    """(T,) z-scores of a steady rise in each topic's share from period to period.
+
+    Each is the weaker of two tests, or 0 if they disagree. Scoring a period by its position lets a
+    few early documents decide; scoring it by its documents' mean rank lets the fullest periods
+    decide. Its date would not do, since one stray document from 1970 would outweigh the rest.
+    """
+    sizes = counts.sum(axis=0)
+    by_position = cochran_armitage(counts, np.arange(len(sizes)))
+    by_rank = cochran_armitage(counts, sizes.cumsum() - sizes / 2)
+    return np.median([by_position, by_rank, np.zeros(len(counts))], axis=0)
+
+
+def cochran_armitage(counts: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """(T,) z-scores of the slope of each topic's share against the groups' `scores` (G,)."""
     sizes, share = counts.sum(axis=0), counts.sum(axis=1) / counts.sum()
-    centred = times - np.average(times, weights=sizes)
+    centred = scores - np.average(scores, weights=sizes)
     return _standardized(counts @ centred, share * (1 - share) * (sizes @ centred**2))
 
 

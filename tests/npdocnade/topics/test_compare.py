@@ -68,12 +68,23 @@ def test_trends_are_named_and_periods_stay_in_order():
 
 
 def test_p_values_and_trend_scores_agree_with_scipy():
-    counts, times = np.array([[1, 9, 30], [20, 25, 40]]), np.array([0.0, 1, 5])
+    counts = np.array([[1, 9, 30], [20, 25, 40]])
     tails = (stats.fisher_exact([[1, 39], [20, 65]], side).pvalue for side in ("less", "greater"))
     assert differences.share_p_values(counts)[0, 0] == pytest.approx(2 * min(tails))
     in_first = np.repeat([1, 0], counts.sum(axis=1))
-    r = stats.pearsonr(in_first, np.repeat(np.tile(times, 2), counts.ravel())).statistic
-    assert differences.trend_scores(counts, times)[0] == pytest.approx(r * counts.sum() ** 0.5)
+    periods = np.repeat([0, 1, 2] * 2, counts.ravel())
+    r = min(test(in_first, periods).statistic for test in (stats.pearsonr, stats.spearmanr))
+    assert differences.trend_scores(counts)[0] == pytest.approx(r * counts.sum() ** 0.5)
+
+
+def test_a_peak_before_the_fullest_period_is_no_steady_fall():
+    counts = np.array([[*[0] * 8, 40, 30], [*[40] * 8, 460, 1470]])
+    assert abs(differences.trend_scores(counts)[0]) < 2
+
+
+def test_one_stray_date_makes_no_trend():
+    years = [1900, *[2020, 2021, 2022] * 400]
+    assert not any(compared(years, [0, *[0] * 30, *[1] * 1170]).verdicts)
 
 
 @pytest.mark.parametrize("values", [range(1, 6), [*"abcdefgh"], range(2000, 2010)])

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import click
@@ -12,6 +11,7 @@ from ..core.cli import options
 from ..core.cli.app import Command
 from ..core.cli.corpora import Corpora, reads_corpora
 from ..core.reading.corpus import Document
+from ..core.reading.formats import suffix_of
 from ..core.storage.tables import check_table_path, write_table
 from ..core.storage.vectorfiles import LABEL_SEPARATOR
 from ..core.text.encoder import Encoded
@@ -89,7 +89,7 @@ def assign(
                 original = [(document.columns or {}).get(name) for name in theirs]
                 yield original + ([None] * len(ours) if is_blank_row else cells)
 
-    named = corpora.reading.format or Path(corpus).suffix[1:].lower()
+    named = corpora.reading.format or suffix_of(corpus)[1:]
     untyped = range(len(theirs)) if named in DELIMITED else ()
     write_table(output, [*theirs, *_renamed(ours, theirs)], rows(), untyped)
     drift.warn()

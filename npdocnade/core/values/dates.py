@@ -33,6 +33,8 @@ _IN_FIGURES = re.compile(
     r"(?:[^\W\d]+\.?,? )?(\d{8}|\d+[-/.]\d\d?[-/.]\d+)(?:(?:T|,? +(?:at )?)\d.*)?"
 )
 _NUMERIC = re.compile(r"\d{1,4}(([-/]|\. ?)\d{1,4}){1,2}\.?")
+_QUARTER = re.compile(r"(\d{4})[- ]?Q([1-4])|Q([1-4])[-/ ](\d{4})")
+_WEEK = re.compile(r"\d{4}-W\d\d")
 _SHORT_YEAR = re.compile(r"(\d\d)[-/.]\d\d[-/.](\d\d)")
 _IN_WORDS = re.compile(r"(?=.*(?:[^\W\d]{3}|月))(.*(?<!\d)[12]\d{3}(?!\d).*|\D*\d\d?\D+\d\d)")
 _UNIX_TIME = re.compile(r"(\d{9,10})(\d{3})?(\.\d+)?")  # in seconds or milliseconds
@@ -49,7 +51,7 @@ _CLEAR_FORMATS = ("%Y %m %d", "%Y %m", "%m %Y")
 def date_readings(text: str) -> dict[str, date]:
     """What `text` means under each order of day, month and year with which it is a date.
 
-    The day is the one that is written, whatever the time zone. A year or month is its first day.
+    The day is the one that is written, whatever the time zone. A longer period is its first day.
     """
     if unix := _UNIX_TIME.fullmatch(text):
         return dict.fromkeys(ORDERS, datetime.fromtimestamp(int(unix[1]), UTC).date())
@@ -81,6 +83,11 @@ def _day_readings(text: str) -> dict[str, date]:
         day = _first_match(text[:4], "%Y")
     elif re.fullmatch(r"\d{8}", text):
         day = _first_match(text, "%Y%m%d")
+    elif quarter := _QUARTER.fullmatch(text):
+        year, number = quarter[1] or quarter[4], int(quarter[2] or quarter[3])
+        day = _first_match(f"{year} {3 * number - 2}", "%Y %m")
+    elif _WEEK.fullmatch(text):
+        day = _first_match(f"{text} 1", "%G-W%V %u")
     elif _NUMERIC.fullmatch(text):
         spaced = " ".join(re.findall(r"\d+", text))
         if not (day := _first_match(spaced, *_CLEAR_FORMATS)):

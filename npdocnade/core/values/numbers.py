@@ -1,4 +1,4 @@
-"""Numbers as people write them: 4.5, 4,5, 1,299.00, 1 299,00 €."""
+"""Numbers as people write them: 4.5, 4,5, 1,299.00, 1 299,00 €, 4 stars."""
 
 import re
 import unicodedata
@@ -16,6 +16,7 @@ _SHAPES = {
 }
 _ONE_POINT_IN_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _ACCOUNTING_MINUS = re.compile(r"^\((.+)\)$|^(.+)-$")
+_RATING = re.compile(r"^(\d(?:[.,]\d\d?)?|10)( out of \d+| ?/ ?5)?( stars?)?$", re.IGNORECASE)
 # A currency or percent sign at either end, and spaces or apostrophes between thousands.
 _DECORATION = re.compile(r"(^|(?<=^-))[$€£¥₹]\s*|\s*[$€£¥₹%]$|(?<=\d)[\s'’](?=\d{3}(?!\d))")
 
@@ -24,7 +25,7 @@ def number_readings(text: str) -> dict[str, float]:
     """What `text` means under each decimal mark with which it is a number."""
     if not PLAIN.fullmatch(text):
         text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
-        text = _DECORATION.sub("", _ACCOUNTING_MINUS.sub(r"-\1\2", text))
+        text = _DECORATION.sub("", _ACCOUNTING_MINUS.sub(r"-\1\2", _RATING.sub(r"\1", text)))
     readings = {}
     if PLAIN.fullmatch(text):
         readings["point"] = float(text)

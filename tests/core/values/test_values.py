@@ -38,6 +38,11 @@ def test_no_part_of_a_date_is_made_up(text):
     assert read([text], kind="date") == [None]
 
 
+def test_quarters_and_weeks_are_their_first_days():
+    texts = ["2021-Q2", "2021Q2", "Q2 2021", "2021-W01"]
+    assert read(texts) == [*[date(2021, 4, 1)] * 3, date(2021, 1, 4)]
+
+
 def test_one_clear_date_settles_the_order_of_all():
     assert read(["03/04/2021", "25/04/2021"])[0] == date(2021, 4, 3)
     assert read(["03/04/2021 10am", "04/25/2021"])[0] == date(2021, 3, 4)
@@ -70,6 +75,7 @@ def test_an_ambiguous_value_gets_a_message_and_an_option(texts, option, choice, 
         (["$1,299.00", "1,234", "-$5", "1e3"], [1299, 1234, -5, 1000]),
         (["1\N{NO-BREAK SPACE}299,00 €", "45%", "1'000", "\N{MINUS SIGN}2"], [1299, 45, 1000, -2]),
         (["($1,200.50)", "78.55-", "\uff11\uff0e\uff15"], [-1200.5, -78.55, 1.5]),
+        (["1 star", "5 Stars", "4.5 out of 5 stars", "3/5", "3/4"], [1, 5, 4.5, 3, None]),
         (["1,2,3", "inf", "1e999", "five", "2"], [None, None, None, None, 2]),
     ],
 )

@@ -1,6 +1,7 @@
 """`assign` and `compare`, on a table of reviews in which one theme gets low and rising ratings."""
 
 import csv
+import gzip
 from pathlib import Path
 
 import openpyxl
@@ -71,7 +72,8 @@ def test_the_table_comes_back_whole_with_ours_after_it(run, reviews, suffix):
 def test_numbers_from_csv_are_numbers_in_excel_but_text_from_excel_stays_text(run):
     write([["text", "stars"], ["bread and soup", "4"], ["goal and match", "5"]])
     pd.read_csv("reviews.csv", sep=";", dtype=str).to_excel("reviews.xlsx", index=False)
-    for source, stars in (("csv", 4), ("xlsx", "4")):
+    Path("reviews.csv.gz").write_bytes(gzip.compress(Path("reviews.csv").read_bytes()))
+    for source, stars in (("csv", 4), ("csv.gz", 4), ("xlsx", "4")):
         run(f"npdocnade assign reviews.{source} -m model.npz -o out.xlsx --keep-columns")
         assert openpyxl.load_workbook("out.xlsx").active["B2"].value == stars
 
@@ -111,6 +113,11 @@ def test_json_file_plot_and_python_agree(run, reviews, topic_model, by):
     else:
         with pytest.warns(UserWarning, match=f"1 of 91 documents, in which {by} is missing"):
             assert topic_model.compare(table["text"], by=table[by]) == rows
+
+
+def test_the_heading_of_a_week_runs_to_its_sunday(run):
+    write([["text", "date"], ["bread and soup", "2024-01-03"], ["goal and match", "2024-01-12"]])
+    assert "2024-01-08 to 2024-01-14" in run(f"{COMPARE} --by date --period week").stdout
 
 
 def test_messages_name_the_options(run):

@@ -17,6 +17,10 @@ MOST_SPANS = 3  # periods that fit side by side; more are pooled into two
 MOST_BARS = 24
 BARS = "▁▂▃▄▅▆▇█"
 TEXT_COLUMNS = {"name", "group", "course", "trend", "difference"}
+OTHER_DIFFERS = (
+    "The share of Other differs, which moves every topic's share. "
+    "Look for empty texts, or for a theme that has no topic."
+)
 
 Line = dict[str, str]
 
@@ -40,12 +44,19 @@ def print_comparison(comparison: Comparison, in_full: bool) -> None:
             notes.append(
                 f"These are the first {len(lines)} of {len(rows):,} rows; --all shows all."
             )
+    if comparison.kind != "number" and _other_differs(comparison):
+        notes.append(OTHER_DIFFERS)
     if comparison.missing:
         title += f"; {comparison.missing:,} more have no value"
     click.echo(f"{title}\n")
     _print_lines(lines)
     what = "trend" if comparison.kind == "date" else "difference"
     click.echo("\n".join(["", *notes, f"Where no {what} is named, it may be chance.", CAVEAT]))
+
+
+def _other_differs(comparison: Comparison) -> bool:
+    pairs = zip(comparison.rows, comparison.verdicts, strict=True)
+    return any(verdict for row, verdict in pairs if row["topic"] is None)
 
 
 def _means(comparison: Comparison) -> tuple[list[Line], str]:

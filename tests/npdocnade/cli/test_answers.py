@@ -115,6 +115,12 @@ def test_json_file_plot_and_python_agree(run, reviews, topic_model, by):
             assert topic_model.compare(table["text"], by=table[by]) == rows
 
 
+def test_a_year_of_empty_texts_is_pointed_out(run, reviews):
+    assert "empty texts" not in run(f"{COMPARE} --by date").stdout
+    write([*reviews, *[["nobody", "", "5", "13.1.2023", "", "1"]] * 20])
+    assert "empty texts" in run(f"{COMPARE} --by date").stdout
+
+
 def test_the_heading_of_a_week_runs_to_its_sunday(run):
     write([["text", "date"], ["bread and soup", "2024-01-03"], ["goal and match", "2024-01-12"]])
     assert "2024-01-08 to 2024-01-14" in run(f"{COMPARE} --by date --period week").stdout

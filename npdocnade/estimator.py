@@ -288,8 +288,7 @@ class DocNADE(TopicMethods):
             return None
         tokenizer = self.tokenizer if callable(self.tokenizer) else None
         old = given if not isinstance(given, str | PathLike) else self.load(given, tokenizer)
-        model = old.model_
-        return Earlier(model.topics, model.encoder.words, model.assign(old._encoded(X)))
+        return old.model_.earlier(old._encoded(X))
 
     def _first_rows(self, encoder: Encoder, settings: Settings) -> Rows | None:
         if not (given := self.init_from):

@@ -113,9 +113,12 @@ class TopicModel:
 
     def assign(self, encoded: Encoded) -> Assignment:
         """Each document's topic, and how well it fits."""
-        counts, t = encoded.documents.counts(self.network.n_words), self.topics
-        corpus = Corpus(counts, known_share(encoded), np.arange(0), self._placer(self.space))
-        return corpus.assign(t.leaves, t.leaf_topics, t.fit_scale, with_weights=True)
+        return self._assign(encoded, self.topics.leaf_topics)
+
+    def earlier(self, encoded: Encoded) -> Earlier:
+        """What a later model of the corpus `encoded` needs, to carry these topics over."""
+        as_one_topic = np.zeros_like(self.topics.leaf_topics)  # a dropped theme is not a new one
+        return Earlier(self.topics, self.encoder.words, self._assign(encoded, as_one_topic))
 
     def typicality(self, encoded: Encoded, assignment: Assignment) -> np.ndarray:
         """(documents,) each document's cosine with the centre of its nearest topic."""
@@ -158,6 +161,11 @@ class TopicModel:
         losses = word_losses(self.network, self.params, documents, self._order_seed(seed))
         in_order, words = iter(losses.mean(axis=0).tolist()), self.encoder.words
         return [[{"word": words[w], "loss": next(in_order)} for w in ids] for ids in documents]
+
+    def _assign(self, encoded: Encoded, leaf_topics: np.ndarray) -> Assignment:
+        counts, t = encoded.documents.counts(self.network.n_words), self.topics
+        corpus = Corpus(counts, known_share(encoded), np.arange(0), self._placer(self.space))
+        return corpus.assign(t.leaves, leaf_topics, t.fit_scale, with_weights=True)
 
     def _corpus(self, encoded: Encoded, seed: int) -> Corpus:
         counts = require_words(encoded.documents).counts(self.network.n_words)

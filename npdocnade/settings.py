@@ -42,7 +42,8 @@ LARGEST_BATCH = 256  # larger ones are no faster
 CUT_FROM_LENGTH = 8  # on shorter documents a cut saves little, and learns less
 SGD_RATE = 5.0  # the loss is a mean over words, so its gradient is mostly small
 SGD_CLIP = 0.2  # the few large gradients would wreck a run at that rate
-HALF_DIRECT_WORDS = 100_000  # in a corpus of this many, the prior and the network weigh the same
+DIRECT_PRIOR = 0.6  # an encoder's own share of a document's vector, in a tiny corpus
+HALF_DIRECT_WORDS = 200_000  # that share is halved in a corpus of this many tokens
 
 
 @dataclass(frozen=True)
@@ -212,7 +213,7 @@ def from_preset(choices: Mapping[str, Any]) -> list[Settings]:
         and given.get("preset", "default") == "default"
         and layers[0] == layers[-1]
     ):
-        overlay["direct_prior"] = 1.0  # `suited_to` lowers it as the corpus grows
+        overlay["direct_prior"] = DIRECT_PRIOR  # `suited_to` lowers it as the corpus grows
     candidates = (
         replace(preset, **overlay, prior_weight=float(weight))
         for preset in presets

@@ -141,7 +141,9 @@ class Progress:
         is_last = share is None and done >= self.total
         share = done / (self.total or 1) if share is None else share
         if not self.on_terminal:
-            if is_last or (share < 1 and now - self.handler.last_line > LINE_SECONDS):
+            if is_last or (
+                share < 1 and now - max(self.handler.last_line, self.started) > LINE_SECONDS
+            ):
                 log.info(f"[{share:.0%}] {label.format(left=self.time_left)}")
         elif share >= 1:
             self.handler.erase_bar()

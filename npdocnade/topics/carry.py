@@ -13,17 +13,19 @@ from .clusters import SMALLEST_TOPIC
 from .corpus import Corpus, group_sums
 from .edit import continued
 from .find import Survey, grouped, largest_first, survey
+from .seeds import READ_DOCUMENTS, fitted_leaf
 from .topics import DROPPED, Topics
 
 log = logging.getLogger(__name__)
 
-NOVEL_FIT = 0.75  # a leaf is new if its documents' mean fit to the old topics is below this
+NOVEL_FIT = 0.82  # a leaf is new if its documents fit the old topics this much worse than itself
+CHANCE = 0.6  # over the root of their number: how much worse a few documents can fit by chance
 
 
 class Earlier(NamedTuple):
     topics: Topics
     vocabulary: tuple[str, ...]
-    assignment: Assignment  # of the new corpus, by the earlier model
+    assignment: Assignment  # of the new corpus to the earlier leaves, dropped ones included
 
 
 def carried_over(
@@ -57,15 +59,14 @@ def _new_topics(
     earlier: Earlier, corpus: Corpus, found: Survey, n_topics: int | None
 ) -> np.ndarray:
     """(L,) for each leaf that the earlier topics do not fit, a topic from 0; else DROPPED."""
-    rows, before = corpus.distinct, earlier.assignment
-    # A theme that the user dropped fitted well, so it does not come back as a new one.
-    leaf_of = found.assignment.leaf[rows]
-    fits = np.bincount(leaf_of, before.fit[rows]) / np.bincount(leaf_of)
-    typical = (
-        1.0 if earlier.topics.fit_scale[1] else np.quantile(fits, 0.75)
-    )  # format 1 has no scale
+    rows, leaf_of = corpus.distinct, found.assignment.leaf[corpus.distinct]
+    # Some documents fit badly under any model, so the old fit is set against the new one.
+    new_fit = np.minimum(found.assignment.fit[rows] / found.fit_scale[0], 1)
+    fits = np.bincount(leaf_of, earlier.assignment.fit[rows]) / np.bincount(leaf_of, new_fit + 1e-6)
+    if not earlier.topics.fit_scale[1]:  # format 1 has no scale
+        fits /= max(np.quantile(fits, 0.75), 1e-6)
     n_new = None if n_topics is None else max(n_topics - len(earlier.topics), 0)
-    n_novel = np.count_nonzero(fits < NOVEL_FIT * typical) if n_new != 0 else 0
+    n_novel = np.count_nonzero(fits < NOVEL_FIT) if n_new != 0 else 0
     novel = np.argsort(fits, kind="stable")[: max(n_novel, n_new or 0)]
     if n_new:
         part = found._replace(
@@ -75,9 +76,11 @@ def _new_topics(
         )
         groups = grouped(part, n_new)
     else:
-        groups = grouped(found, None)[novel]
-        is_large = np.bincount(groups, found.n_documents[novel])[groups] >= SMALLEST_TOPIC
-        novel, groups = novel[is_large], groups[is_large]
+        groups, weights = grouped(found, None)[novel], found.n_documents[novel]
+        sizes = np.bincount(groups, weights)[groups].clip(1)
+        mean_fits = np.bincount(groups, weights * fits[novel])[groups] / sizes
+        is_theme = (sizes >= SMALLEST_TOPIC) & (mean_fits + CHANCE / np.sqrt(sizes) < NOVEL_FIT)
+        novel, groups = novel[is_theme], groups[is_theme]
     topics = np.full(len(fits), DROPPED)
     if len(novel):
         topics[novel] = np.unique(groups, return_inverse=True)[1]
@@ -98,6 +101,14 @@ def _moved_leaves(
     rows, has_documents = old.leaf_topics, sums.any(axis=1)
     of_topics = np.vstack([group_sums(sums, rows, len(old)), np.zeros_like(sums[0])])
     leaves = unit_rows(unit_rows(sums) + unit_rows(of_topics)[rows])[has_documents]  # as `steadied`
+    # A leaf from seed words, which is no unit vector, has to win its documents again.
+    is_seeded = ~np.isclose(np.linalg.norm(old.leaves, axis=1), 1, atol=1e-4)[has_documents]
+    sample = corpus.distinct[: READ_DOCUMENTS if is_seeded.any() else 0]
+    points = corpus.points(sample)
+    for at in np.flatnonzero(is_seeded):
+        belongs = leaf_of[sample] == np.flatnonzero(has_documents)[at]
+        to_beat = (points @ np.delete(leaves, at, axis=0).T).max(axis=1, initial=0)
+        leaves[at] = fitted_leaf(points, belongs, to_beat) if belongs.any() else leaves[at]
     # A topic with no document in this corpus is placed by its words, ready for later ones.
     absent = np.setdiff1d(np.arange(len(old)), rows[has_documents])
     words = np.zeros((len(absent), len(encoder.words)), np.float32)

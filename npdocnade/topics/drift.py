@@ -12,7 +12,7 @@ from .topics import Topics
 
 READ_DOCUMENTS = 5000  # of those in Other are searched for new words
 SHOWN_WORDS = 10
-LEAST_RISE = 0.1  # in the share of Other, beyond three standard errors
+LEAST_RISE = 0.1  # in the share of Other, beyond two standard errors
 
 
 class Drift:
@@ -39,12 +39,12 @@ class Drift:
             return
         share = self.n_other / self.n_documents
         error = (self.usual * (1 - self.usual) / self.n_documents) ** 0.5
-        if share > self.usual + 3 * error + LEAST_RISE:
+        if share > self.usual + 2 * error + LEAST_RISE:
             words = ", ".join(word for word, _ in self.new_words.most_common(SHOWN_WORDS))
             warnings.warn(
                 f"{share:.0%} of these documents fit no topic, against {self.usual:.0%} when the "
                 "topics were found. "
                 + (f"Their commonest new words are: {words}. " if words else "")
-                + "To find what is new, train on them and carry this model's topics over",
+                + "To find new topics, train on them with `topics_from` set to this model",
                 stacklevel=2,
             )

@@ -84,7 +84,7 @@ def edited(topics: Topics, corpus: Corpus, edits: Edits, encoder: Encoder) -> To
     leaves, leaf_numbers = topics.leaves, numbers_of_rows[topics.leaf_topics]
     given = {number: name.strip() for number, name in edits.rename.items()}
     for number, (name, seeds) in enumerate(edits.add.items(), topics.next_number):
-        leaf = seed_leaf(corpus, seed_words(name, seeds, encoder), name)
+        leaf = seed_leaf(corpus, seed_words(name, seeds, encoder), leaves, name)
         leaves, leaf_numbers = np.vstack([leaves, leaf]), np.append(leaf_numbers, number)
         given[number] = name.strip()
     merged = {successor[group[0]] for group in edits.merge}

@@ -28,18 +28,23 @@ def describe(
     """
     counts, topic_of = corpus.counts[corpus.distinct], member_of[corpus.distinct]
     holds, all_holds = presence(counts), sparse.csc_array(corpus.counts > 0)
-    inside, frequencies = group_sums(holds, topic_of, n_topics), holds.sum(axis=0)
+    # The forms of a word are judged together, so that "rate" and "rates" do not split the vote.
+    stem_of = np.unique(stems(encoder.words, encoder.tokenizer.language), return_inverse=True)[1]
+    to_stems = sparse.csr_array((np.ones(len(stem_of)), (np.arange(len(stem_of)), stem_of)))
+    holds_stem = presence(counts @ to_stems)
+    inside, inside_stem = (group_sums(x, topic_of, n_topics) for x in (holds, holds_stem))
+    frequencies = holds_stem.sum(axis=0)
     sizes, distinct_sizes = (
         np.bincount(x + 1, minlength=n_topics + 1)[1:] for x in (member_of, topic_of)
     )
-    forms = np.unique(stems(encoder.words, encoder.tokenizer.language), return_inverse=True)[1]
 
     ranked = np.full((n_topics, min(STORED_WORDS, counts.shape[1])), -1)
     names, coverage, coherence = [], np.zeros(n_topics), np.zeros(n_topics)
     progress = Progress(n_topics)
     for topic, size in enumerate(distinct_sizes):
-        merits = word_merits(inside[topic], size, frequencies - inside[topic], len(topic_of) - size)
-        words = best_words(merits, inside[topic] > 0, forms)[:STORED_WORDS]
+        held = inside_stem[topic]
+        merits = word_merits(held, size, frequencies - held, len(topic_of) - size)[stem_of]
+        words = best_words(merits, inside[topic], stem_of)[:STORED_WORDS]
         ranked[topic, : len(words)], headline = words, words[:HEADLINE_WORDS]
         holders = all_holds[:, headline]
         holders = sparse.csr_array(holders)[member_of == topic]
@@ -71,11 +76,14 @@ def word_merits(
     return p * np.log(p / ((outside + 0.5) / (n_outside + 1))) if n_outside else p
 
 
-def best_words(merits: np.ndarray, occurs: np.ndarray, forms: np.ndarray) -> np.ndarray:
-    """The words that occur, best first. Of those with the same stem in `forms`, only the best."""
-    words = np.flatnonzero(occurs)
-    words = words[np.argsort(-merits[words], kind="stable")]
-    return words[np.sort(np.unique(forms[words], return_index=True)[1])]
+def best_words(merits: np.ndarray, inside: np.ndarray, stem_of: np.ndarray) -> np.ndarray:
+    """A topic's words, best first, in their commonest forms. `inside` (K,) counts documents.
+
+    A word of one document says little of the topic, and is often a typing slip, so it goes last.
+    """
+    words = np.flatnonzero(inside)
+    words = words[np.lexsort((-inside[words], -merits[words], inside[words] < 2))]
+    return words[np.sort(np.unique(stem_of[words], return_index=True)[1])]
 
 
 def _name(words: np.ndarray, vocabulary: Sequence[str]) -> str:

@@ -7,17 +7,22 @@ import numpy as np
 from scipy import sparse
 
 from ..core.errors import InputError
-from ..core.nn.layers import unit_rows
+from ..core.nn.layers import sigmoid, unit_rows
 from ..core.text.encoder import Encoder
 from ..core.text.languages import stems
+from .assign import TEMPERATURE
 from .corpus import Corpus
 
 CORE_DOCUMENTS = 15  # few enough for a small theme to have that many
-CANDIDATES = 5000  # of the documents that hold a seed, the most that are placed
+READ_DOCUMENTS = 50_000  # the most with a seed word, and the most without
+LEAST_MATCH = 0.2  # of a core document's; a passing mention of a seed is less
+RIVALS = 2000  # the documents that a new leaf comes nearest to taking
+PULL = 10.0  # of the leaf towards its documents' centre, since they may be few
+STEPS = 30
 
 
-def seed_words(name: str, seeds: str | Iterable[str], encoder: Encoder) -> np.ndarray:
-    """The ids of the `seeds` of the topic `name`, in every form that the model knows."""
+def seed_words(name: str, seeds: str | Iterable[str], encoder: Encoder) -> list[np.ndarray]:
+    """For each of the `seeds` of the topic `name`, the ids of its forms that the model knows."""
     given = seeds.replace(",", " ").split() if isinstance(seeds, str) else seeds
     if not isinstance(given, Iterable):
         raise InputError(f"the seed words of {name!r} must be a text or a list of words")
@@ -25,7 +30,7 @@ def seed_words(name: str, seeds: str | Iterable[str], encoder: Encoder) -> np.nd
     forms = np.array(stems(encoder.words, language))
     for seed in map(str, given):
         found = np.flatnonzero(np.isin(forms, stems(encoder.tokenizer(seed), language)))
-        ids += found.tolist()
+        ids += [found] * bool(len(found))
         unknown += [seed] * (not len(found))
     if not ids:
         which = f" ({', '.join(unknown)})" if unknown else ""
@@ -35,20 +40,58 @@ def seed_words(name: str, seeds: str | Iterable[str], encoder: Encoder) -> np.nd
             f"the model does not know these seed words of {name!r}: {', '.join(unknown)}",
             stacklevel=2,
         )
-    return np.unique(ids)
+    return ids
 
 
-def seed_leaf(corpus: Corpus, words: np.ndarray, name: str) -> np.ndarray:
-    """(H,) the centre of the documents that best hold the seed `words` and match their vector."""
+def seed_leaf(corpus: Corpus, seeds: list[np.ndarray], leaves: np.ndarray, name: str) -> np.ndarray:
+    """(H,) a leaf that takes the documents about `seeds` from the other `leaves` (L, H).
+
+    Those are the documents that hold the seeds and are like the ones that hold them best.
+    """
     counts = corpus.counts[corpus.distinct]
-    held = counts[:, words].toarray()
+    held = np.stack([counts[:, forms].sum(axis=1) for forms in seeds], axis=1)
     rarity = np.log((len(held) + 1) / (np.count_nonzero(held, axis=0) + 0.5))
     evidence = np.log1p(held) @ rarity / np.sqrt(counts.sum(axis=1))
-    holders = np.argsort(-evidence, kind="stable")[: min(np.count_nonzero(evidence), CANDIDATES)]
-    if not len(holders):
+    if not evidence.any():
         raise InputError(f"no document of this corpus holds a seed word of {name!r}")
-    points, evidence = corpus.points(corpus.distinct[holders]), evidence[holders]
+    holders, others = (np.flatnonzero(x)[:READ_DOCUMENTS] for x in (evidence, evidence == 0))
+    rows = np.concatenate([holders, others])
+    points, evidence = corpus.points(corpus.distinct[rows]), evidence[rows]
+
+    words = np.unique(np.concatenate(seeds))
     query = (np.ones(len(words), np.float32), words, [0, len(words)])
     seed_point = corpus.place(sparse.csr_array(query, shape=(1, counts.shape[1])))[0]
     merits = evidence / evidence.max() + points @ seed_point
-    return unit_rows(points[np.argsort(-merits, kind="stable")[:CORE_DOCUMENTS]].sum(axis=0))
+    core = np.argsort(-merits[: len(holders)], kind="stable")[:CORE_DOCUMENTS]
+    cosines = points @ unit_rows(points[core].sum(axis=0))
+    match = np.minimum(evidence / np.median(evidence[core]), 1) * cosines
+    belongs = match >= LEAST_MATCH * max(float(np.median(cosines[core])), 1e-6)
+    return fitted_leaf(points, belongs, (points @ leaves.T).max(axis=1))
+
+
+def fitted_leaf(points: np.ndarray, belongs: np.ndarray, to_beat: np.ndarray) -> np.ndarray:
+    """(H,) a vector whose product with a point exceeds `to_beat` (B,) where the point `belongs`.
+
+    The plain centre would lose to the nearby leaves, which were fitted to the same documents.
+    """
+    from scipy.optimize import minimize
+
+    centre = unit_rows(points[belongs].sum(axis=0)).astype(np.float64)
+    rivals = np.argsort(to_beat - points @ centre, kind="stable")[:RIVALS]
+    rows = np.union1d(rivals, np.flatnonzero(belongs))
+    given = (centre, points[rows].astype(np.float64), belongs[rows], to_beat[rows])
+    return minimize(leaf_loss, centre, given, "L-BFGS-B", True, options={"maxiter": STEPS}).x
+
+
+def leaf_loss(
+    leaf: np.ndarray,
+    centre: np.ndarray,
+    points: np.ndarray,
+    belongs: np.ndarray,
+    to_beat: np.ndarray,
+) -> tuple[float, np.ndarray]:
+    """The loss of logistic regression, with a pull towards `centre`, and its gradient (H,)."""
+    logits = (points @ leaf - to_beat) / TEMPERATURE
+    loss = np.logaddexp(0, np.where(belongs, -logits, logits)).sum()
+    gradient = points.T @ (sigmoid(logits) - belongs) / TEMPERATURE
+    return loss + PULL * np.sum((leaf - centre) ** 2), gradient + 2 * PULL * (leaf - centre)

@@ -5,6 +5,7 @@ from scipy import sparse
 
 PRIOR_WORDS = 200  # of the corpus's, added to each topic's, so that a small topic has no gaps
 EM_STEPS = 30
+NEGLIGIBLE = 1e-3  # of the largest share; EM only ever approaches zero
 CACHED_ENTRIES = 2**17  # (word, topic) pairs at a time, so that the steps run in the CPU cache
 
 
@@ -23,6 +24,7 @@ def topic_shares(counts: sparse.csr_array, topic_counts: np.ndarray) -> np.ndarr
     n_blocks = min(counts.nnz * len(sources) // CACHED_ENTRIES + 1, len(filled))
     for rows in np.array_split(filled, n_blocks) if n_blocks else ():
         shares[rows] = _mixtures(counts[rows], p_word)[:, :-1] + np.finfo(np.float32).tiny
+    shares[shares < NEGLIGIBLE * shares.max(axis=1, keepdims=True)] = 0
     shares[filled] /= shares[filled].sum(axis=1, keepdims=True)
     return shares
 

@@ -30,7 +30,7 @@ class Topics:
     numbers: np.ndarray  # (T,)
     names: tuple[str, ...]
     named_by_user: np.ndarray  # (T,) such a name is never worked out again
-    leaves: np.ndarray  # (L, H) unit vectors
+    leaves: np.ndarray  # (L, H) unit vectors, but for those that were fitted to seed words
     leaf_topics: np.ndarray  # (L,) each leaf's row, or DROPPED
     word_counts: np.ndarray  # (T, K) over each topic's different documents
     ranked: np.ndarray  # (T, up to 100) word ids, best first; -1 when they run out

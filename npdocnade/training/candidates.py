@@ -25,6 +25,7 @@ from .epoch import TrainingData, initial_params, make_task, validation_precision
 log = logging.getLogger(__name__)
 
 FEW_DOCUMENTS = 50  # a tenth of these is too few to validate on
+LEAST_GAIN = 0.98  # of the perplexity of word frequencies; smoothing alone can gain this much
 
 Rows = tuple[np.ndarray, np.ndarray]  # word ids, and the rows of W that they start from
 
@@ -177,11 +178,11 @@ def _warn_if_little_learned(model: TopicModel, data: TrainingData) -> None:
             model.training["perplexity"],
             np.exp(np.mean(losses / data.held_out.lengths)),
         )
-        if ours >= baseline:
+        if ours >= LEAST_GAIN * baseline:
             log.warning(
-                f"the held-out perplexity, {ours:.0f}, is no better than that of word frequencies, "
-                f"{baseline:.0f}. The corpus is too small to learn from, or training was too "
-                f"short: {advice}"
+                f"the held-out perplexity, {ours:.0f}, is {'no' if ours >= baseline else 'hardly'} "
+                f"better than that of word frequencies, {baseline:.0f}. The corpus is too small to "
+                f"learn from, or training was too short: {advice}"
             )
 
 

@@ -40,6 +40,7 @@ class Command(click.Command):
     def __init__(self, *args: Any, example: str, **kwargs: Any) -> None:
         lines = "".join(f"\n  {line}" for line in example.splitlines())
         super().__init__(*args, **kwargs)
+        self.other_params: list[click.Parameter] = []
         self.epilog = f"\b\nExample:{lines}"
         self.params.append(
             click.Option(
@@ -71,7 +72,8 @@ class Command(click.Command):
 
     def name_options(self, message: str) -> str:
         """Put this command's option in place of each Python argument that `message` names."""
-        flags = {param.name: param.opts[-1] for param in self.params if param.opts[-1][0] == "-"}
+        params = [*self.other_params, *self.params]  # advice may name another command's option
+        flags = {param.name: param.opts[-1] for param in params if param.opts[-1][0] == "-"}
         return re.sub(
             r"`(\w+)`",
             lambda name: flags.get(OTHER_DESTINATIONS.get(name[1], name[1]), name[0]),
@@ -139,6 +141,9 @@ class _Program(click.Group):
 
 def program(name: str, summary: str, example: str, *commands: click.Command) -> click.Group:
     """The group of `commands`, with --help and --version."""
+    for command in commands:
+        if isinstance(command, Command):
+            command.other_params = [param for other in commands[::-1] for param in other.params]
     group = _Program(
         name,
         commands,

@@ -1,0 +1,119 @@
+"""Edits, and topics that are carried over to new data."""
+
+from copy import deepcopy
+
+import numpy as np
+import pytest
+
+from npdocnade import DocNADE, check_gradients
+from npdocnade.core.errors import InputError
+from npdocnade.topics.seeds import leaf_loss
+
+THEMES = ("bank", "sport", "food", "space", "cocoa", "opera")
+SIZES = (90, 80, 70, 60, 12)
+
+
+def corpus(sizes, seed=0):
+    rng, themes = np.random.default_rng(seed), np.repeat(THEMES[: len(sizes)], sizes)
+    return [" ".join(f"{t}{i}" for i in rng.integers(15, size=10)) for t in themes], themes
+
+
+TEXTS, TRUTH = corpus(SIZES)
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    return DocNADE(n_topics=4, hidden_layer_sizes=32).fit(TEXTS)
+
+
+@pytest.fixture
+def model(fitted):
+    return deepcopy(fitted)
+
+
+def names(model):
+    return {topic["topic"]: topic["name"] for topic in model.topics()}
+
+
+def test_edits_leave_the_other_topics_alone_and_are_saved(model, tmp_path):
+    before, topics = names(model), model.predict(TEXTS)
+    model.edit_topics(TEXTS, rename={3: "Billing"}, merge=[(3, 0)], drop=[1])
+    model.save(tmp_path / "m.npz")
+    model = DocNADE.load(tmp_path / "m.npz")
+    assert names(model) == {2: before[2], 3: "Billing"}
+    for was, row in zip(topics, model.assign(TEXTS), strict=True):
+        assert row["other"] if was == 1 else row["topic"] == {0: 3}.get(was, was)
+    assert model.topic_shares(TEXTS).shape == (len(TEXTS), 2)
+    assert model.topics()[1]["size"] == np.isin(topics, (0, 3)).sum()
+
+
+def test_seed_words_take_their_theme_and_move_nothing_else(model):
+    topics, before = model.predict(TEXTS), names(model)
+    with pytest.warns(UserWarning, match="does not know these seed words of 'Cocoa': zebra"):
+        model.edit_topics(TEXTS, add={"Cocoa": "cocoa1 cocoa2 cocoa3 zebra"})
+    assert names(model) == before | {4: "Cocoa"}
+    assert np.array_equal(model.predict(TEXTS), np.where(TRUTH == "cocoa", 4, topics))
+
+
+def test_seed_words_win_over_a_topic_on_the_same_theme(model):
+    before = names(model)
+    model.edit_topics(TEXTS, add={"Money": [f"bank{i}" for i in range(6)]})
+    assert np.mean(model.predict(TEXTS)[TRUTH == "bank"] == 4) > 0.8
+    assert names(model) == before | {4: "Money"}
+
+
+def test_the_gradient_of_a_seeded_leaf():
+    rng = np.random.default_rng(0)
+    given = (rng.normal(size=5), rng.normal(size=(9, 5)) / 9, rng.random(9) < 0.4, rng.random(9))
+    assert check_gradients(lambda leaf: leaf_loss(leaf, *given), rng.normal(size=5)).ok
+
+
+def test_a_number_is_never_used_twice(model):
+    model.edit_topics(TEXTS, drop=[3]).edit_topics(TEXTS, add={"Cocoa": "cocoa1"})
+    assert list(names(model)) == [0, 1, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("edits", "message"),
+    [
+        ({}, "nothing to do"),
+        ({"rename": {9: "x"}}, "topic 9, and the topics are 0, 1, 2, 3"),
+        ({"rename": {0: " "}}, "1 to 200 characters"),
+        ({"rename": {0: "other"}}, "use `drop`"),
+        ({"rename": {0: "x", 1: "x"}}, "share the name"),
+        ({"merge": [(0, 0)]}, "two or more"),
+        ({"merge": [(0, 1)], "drop": [1]}, "dropped and also merged"),
+        ({"merge": [(0, 1)], "rename": {1: "x"}}, "merged into topic 0"),
+        ({"drop": [0, 1, 2, 3]}, "no topic"),
+        ({"drop": [0], "add": {"Zoo": "zebra"}}, r"no seed word of 'Zoo' \(zebra\)"),
+        ({"add": ["zebra"]}, "must be a dict"),
+    ],
+)
+def test_a_refused_edit_changes_nothing(model, fitted, edits, message):
+    with pytest.raises(InputError, match=message):
+        model.edit_topics(TEXTS, **edits)
+    assert model.topics() == fitted.topics()
+
+
+def test_topics_and_edits_carry_over_and_a_new_theme_gets_a_topic(model, tmp_path):
+    model.edit_topics(TEXTS, rename={0: "Mine"}, drop=[2], add={"Cocoa": "cocoa1 cocoa2 cocoa3"})
+    model.save(tmp_path / "old.npz")
+    texts, themes = corpus((*SIZES, 50), seed=1)
+    new = DocNADE(topics_from=tmp_path / "old.npz", hidden_layer_sizes=32).fit(iter(texts))
+    assert list(names(new)) == [0, 1, 3, 4, 5] and names(new).items() > names(model).items()
+    assert np.all(new.predict(texts)[themes == "opera"] == 5)
+    then, now = ([row["name"] for row in m.assign(TEXTS)] for m in (model, new))
+    assert np.mean(np.array(then) == now) > 0.95
+
+
+def test_the_same_kind_of_data_gets_no_new_topic(model, tmp_path):
+    new = DocNADE(topics_from=model, hidden_layer_sizes=32).fit(corpus(SIZES, seed=1)[0])
+    assert names(new) == names(model)
+    new.save(tmp_path / "m.npz")
+    assert DocNADE.load(tmp_path / "m.npz").topics_from == "<DocNADE>"
+
+
+def test_a_topic_with_no_new_document_is_kept(model, caplog):
+    new = DocNADE(topics_from=model, hidden_layer_sizes=32).fit(corpus(SIZES[:2], seed=1)[0])
+    assert names(new) == names(model) and "no document of this corpus is in" in caplog.text
+    assert [topic["size"] for topic in new.topics()].count(0) == 2

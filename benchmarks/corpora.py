@@ -2,7 +2,7 @@
 
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from npdocnade.core.cli.options import read_word_list
 from npdocnade.core.reading.corpus import Document, ReadOptions, read_documents
 
 AUTHORS = ("20NSshort", "TREC6", "TMNtitle", "TMN")
+EVERYDAY = ("amazon_alexa.tsv", "eurovis.csv", "gadarian.csv", "10kgnad_test.csv", "waimai_10k.csv")
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 GLOVE = "vectors/glove.6B.50d.subset.txt.gz"
 WORD2VEC = "vectors/word2vec.googlenews.300d.subset.bin"
 FICTION = ("fiction", "mystery", "science_fiction", "adventure", "romance", "humor")
@@ -27,6 +29,10 @@ class Part(NamedTuple):
     @classmethod
     def of(cls, documents: Sequence[Document]) -> "Part":
         return cls([d.text for d in documents], [d.labels for d in documents])
+
+    def take(self, rows: Iterable[int]) -> "Part":
+        chosen = list(rows)
+        return Part([self.texts[row] for row in chosen], [self.labels[row] for row in chosen])
 
 
 class Splits(NamedTuple):
@@ -99,7 +105,7 @@ def _few_of_each(part: Part, count: int) -> Part:
     for row in np.random.default_rng(0).permutation(len(part.texts)):
         seen[part.labels[row]] += 1
         rows += [row] * (seen[part.labels[row]] <= count)
-    return Part([part.texts[row] for row in rows], [part.labels[row] for row in rows])
+    return part.take(rows)
 
 
 @cache
@@ -118,6 +124,11 @@ def own_splits(data: Path, name: str) -> Splits:
     if name in ("R21578", "R21578title"):
         change = str if name == "R21578" else lambda story: story.strip().partition("\n")[0]
         return _by_id(read(data / "nltk/reuters.zip"), "test/", change)
+    if name == "R21578single":
+        parts = own_splits(data, "R21578")[:2]
+        return Splits(
+            *(p.take(i for i, own in enumerate(p.labels) if len(own) == 1) for p in parts)
+        )
     if name == "20NS":
         return _by_id(read(data / "20news-bydate.tar.gz"), "bydate-test", _subject_and_body)
     if name == "20NSsmall":
@@ -126,6 +137,22 @@ def own_splits(data: Path, name: str) -> Splits:
     # A user's own copy, such as AGnews or RCV1V2: label,text with | between several labels.
     files = (data / name / f"{split}.csv" for split in ("training", "test"))
     return Splits(*(Part.of(read(path, label_separator="|")) for path in files))
+
+
+def labelled(data: Path, name: str) -> Splits:
+    """Any of the labelled corpora, as raw text."""
+    return (authors_texts if name in AUTHORS else own_splits)(data, name)
+
+
+def sample(part: Part, count: int, seed: int = 0) -> Part:
+    return part.take(np.sort(np.random.default_rng(seed).permutation(len(part.texts))[:count]))
+
+
+@cache
+def everyday(data: Path, name: str) -> Part:
+    """Reviews, abstracts, survey answers or news, as their owners saved them."""
+    options = {"quote_char": "'"} if name == "10kgnad_test.csv" else {}
+    return Part.of(read(data / "everyday" / name, **options))
 
 
 def genre_corpus(data: Path, name: str) -> tuple[list[str], np.ndarray]:

@@ -51,5 +51,3 @@ NEIGHBORS = {
     "windows": "dos files version file unix",
     "gun": "guns firearms criminal crime police",
 }
-
-# For 20NSshort, TREC6, TMNtitle and TMN.

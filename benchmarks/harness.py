@@ -1,5 +1,6 @@
 """What every benchmark shares: its options, resumable jobs, and the page of results."""
 
+import io
 import json
 import os
 import platform
@@ -7,6 +8,7 @@ import re
 import statistics
 import subprocess
 import sys
+import tarfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -24,6 +26,7 @@ from npdocnade.core.storage.atomic import atomic_write
 HERE = Path(__file__).parent
 CACHE, RESULTS = HERE / "cache", HERE / "results"
 
+RELEASE = "6fcea82"
 ROUNDS, TURNS = 3, 10
 
 _MEASURE = (
@@ -68,6 +71,23 @@ def run_jobs(data: Path, jobs: Iterable[Job], n_jobs: int) -> None:
     Parallel(n_jobs, batch_size=1)(delayed(result_of)(data, job) for job in pending)
 
 
+def mean_of(data: Path, jobs: Iterable[Job]) -> dict[str, float]:
+    """The mean over `jobs` of each number in their results."""
+    results = [result_of(data, job) for job in jobs]
+    keys = [key for key, value in results[0].items() if isinstance(value, int | float)]
+    return {key: statistics.fmean(result[key] for result in results) for key in keys}
+
+
+def release_folder() -> Path:
+    """The source of the last release, from git. Python imports it when run in this folder."""
+    folder = CACHE / RELEASE
+    if not folder.exists():
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=HERE.parent)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+    return folder
+
+
 def timed(function: Callable[[], Any]) -> tuple[Any, float]:
     started = time.perf_counter()
     return function(), time.perf_counter() - started
@@ -76,6 +96,10 @@ def timed(function: Callable[[], Any]) -> tuple[Any, float]:
 def score(value: float | None, digits: int = 3) -> str:
     """.644, as the papers print scores."""
     return "" if value is None else f"{value:.{digits}f}".replace("0.", ".", int(abs(value) < 1))
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}"
 
 
 def verdict(holds: bool) -> str:
@@ -101,7 +125,7 @@ def write_results(
     parts = [
         f"# {title}",
         f"Written by `python -m benchmarks.{name}{options}`. {os.cpu_count()} cores of "
-        f"{cpu[1] if cpu else platform.machine()}, one thread a job; "
+        f"{cpu[1] if cpu else platform.machine()}, one thread per job; "
         f"Python {platform.python_version()}, {packages}.",
         method,
         *(f"## {heading}\n\n{body}" for heading, body in sections.items()),

@@ -1,145 +1,136 @@
-"""Our topics beside LDA's and NMF's, with default settings and the same tokens."""
+"""Our topics beside those of LDA, NMF, LSA and BERTopic, with one way of choosing words for all."""
 
-from collections.abc import Sequence
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import click
 import numpy as np
-from sklearn.metrics import normalized_mutual_info_score
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from npdocnade import DocNADE
-from npdocnade.core.ragged import Ragged
-from npdocnade.evaluation.baselines import train_lda
+from npdocnade.core.text.encoder import Encoder
 from npdocnade.topics.coherence import npmi, presence
+from npdocnade.topics.corpus import Corpus, distinct_rows, known_share
+from npdocnade.topics.names import HEADLINE_WORDS, describe
 
 from . import corpora
-from .harness import (
-    cache_path,
-    common_options,
-    result_of,
-    run_jobs,
-    score,
-    table,
-    timed,
-    verdict,
-    write_results,
-)
+from .harness import common_options, percent, result_of, run_jobs, score, table, write_results
+from .topic_methods import METHODS, SWEEPS, TOPICS, Task
 
 CORPORA = ("TMN", "TMNtitle", "20NS", "Reuters8")
-TOPIC_COUNTS, TOP_WORDS, SWEEPS = (20, 50), 10, 500
-
-Found = tuple[Sequence[Sequence[int]], np.ndarray]  # each topic's top words; each document's topic
-
-
-def splits_of(data: Path, name: str) -> corpora.Splits:
-    return (corpora.authors_texts if name in corpora.AUTHORS else corpora.own_splits)(data, name)
-
-
-def topic_model(data: Path, name: str) -> dict[str, Any]:
-    DocNADE().fit(splits_of(data, name).train.texts).save(cache_path((topic_model, name), ".npz"))
-    return {}
-
-
-def train_tomotopy(documents: Ragged, n_topics: int, sweeps: int) -> Any:
-    import tomotopy
-
-    model = tomotopy.LDAModel(k=n_topics, seed=1)
-    for words in documents:
-        model.add_doc(list(map(str, words.tolist())))
-    model.train(sweeps, workers=1)
-    return model
+SEEDS = (0, 1)
+SAMPLE, TEST_SAMPLE = 3000, 500  # a transformer is too slow on one core for the whole corpora
+ON_WHOLE = tuple(METHODS)[:5]
+ON_SAMPLE = tuple(name for name in METHODS if "release" not in name)
+COLUMNS = {
+    "nmi": ("NMI", score),
+    "agreement": ("ARI between seeds", lambda x: score(x, 2)),
+    "topics": ("Topics", "{:.3g}".format),
+    "largest": ("Largest topic", percent),
+    "coverage": ("Coverage", percent),
+    "worst": ("Worst coverage", percent),
+    "sorted": ("Sorted by the words", percent),
+    "npmi": ("NPMI", lambda x: score(x, 2)),
+    "seconds": ("CPU s", "{:.0f}".format),
+}
 
 
-def tomotopy_lda(documents: Ragged, n_words: int, n_topics: int) -> Found:
-    model = train_tomotopy(documents, n_topics, SWEEPS)
-    words = [
-        [int(word) for word, _ in model.get_topic_words(t, TOP_WORDS)] for t in range(n_topics)
-    ]
-    return words, np.array([np.argmax(document.get_topic_dist()) for document in model.docs])
+@cache
+def prepared(data: Path, name: str, size: int | None) -> tuple[list[corpora.Part], Encoder]:
+    """The training and test documents that have a known word, and our default tokens."""
+    parts = list(corpora.labelled(data, name)[:2])
+    if size:
+        parts = [corpora.sample(parts[0], size), corpora.sample(parts[1], TEST_SAMPLE)]
+    encoder = DocNADE(max_iter=0, n_topics=1).fit(parts[0].texts).model_.encoder
+    rows = [np.flatnonzero(encoder.encode(part.texts).known) for part in parts]
+    return [part.take(own) for part, own in zip(parts, rows, strict=True)], encoder
 
 
-def sklearn_nmf(documents: Ragged, n_words: int, n_topics: int) -> Found:
-    from sklearn.decomposition import NMF
-    from sklearn.feature_extraction.text import TfidfTransformer
-
-    model = NMF(n_topics, init="nndsvd", max_iter=400, random_state=0)
-    weights = model.fit_transform(TfidfTransformer().fit_transform(documents.counts(n_words)))
-    weights *= np.linalg.norm(model.components_, axis=1)
-    return np.argsort(-model.components_, axis=1)[:, :TOP_WORDS].tolist(), weights.argmax(axis=1)
+def task_of(data: Path, name: str, size: int | None, seed: int) -> Task:
+    (train, test), encoder = prepared(data, name, size)
+    encoded = (encoder.encode(train.texts), encoder.encode(test.texts))
+    return Task((train.texts, test.texts), encoded, encoder, seed)
 
 
-def gensim_lda(documents: Ragged, n_words: int, n_topics: int) -> Found:
-    model, infer = train_lda(documents, n_words, n_topics, 0)
-    return np.argsort(-model.get_topics(), axis=1)[:, :TOP_WORDS].tolist(), infer(documents).argmax(
-        axis=1
-    )
+def found(data: Path, name: str, size: int | None, method: str, seed: int) -> dict[str, Any]:
+    train, test, seconds = METHODS[method](task_of(data, name, size, seed))
+    return {"train": list(map(int, train)), "test": list(map(int, test)), "seconds": seconds}
 
 
-PEERS = {"tomotopy LDA": tomotopy_lda, "scikit-learn NMF": sklearn_nmf, "gensim LDA": gensim_lda}
-
-
-def topic_scores(data: Path, name: str, n_topics: int, method: str) -> dict[str, Any]:
-    splits = splits_of(data, name)
-    model = DocNADE.load(cache_path((topic_model, name), ".npz")).model_
-    n_words, train = model.network.n_words, model.encoder.encode(splits.train.texts).documents
-    filled = np.flatnonzero(train.lengths)
-    train = train.take(filled)
-
-    def ours() -> Found:
-        model.find_topics(train, n_topics, 0)
-        words = [
-            model.topics.words(topic, TOP_WORDS).tolist() for topic in range(len(model.topics))
-        ]
-        return words, model.topic_weights(train).argmax(axis=1)
-
-    (words, topic_of), seconds = timed(
-        lambda: PEERS[method](train, n_words, n_topics) if method in PEERS else ours()
-    )
-    holds = presence(model.encoder.encode(splits.test.texts).documents.counts(n_words))
+def word_scores(task: Task, known: np.ndarray, new: np.ndarray) -> dict[str, float]:
+    """Choose each topic's ten words in our way, from the topics of the `known` documents."""
+    numbers, member_of = np.unique(known, return_inverse=True)
+    train, test = (part.documents.counts(len(task.encoder.words)) for part in task.encoded)
+    distinct = distinct_rows(train, task.encoded[0].unknown, 0)
+    corpus = Corpus(train, known_share(task.encoded[0]), distinct, np.asarray)
+    described = describe(corpus, member_of, len(numbers), task.encoder)
+    lists, holds = [row[row >= 0][:HEADLINE_WORDS] for row in described["ranked"]], presence(test)
+    # A tie goes to the topic in whose list the words stand higher.
+    votes = np.stack([holds[:, w] @ (1 - np.arange(len(w)) / 1000) for w in lists], axis=1)
     return {
-        "npmi": float(np.mean([npmi(holds, topic) for topic in words])),
-        "distinct": len({word for topic in words for word in topic}) / (n_topics * TOP_WORDS),
-        "nmi": normalized_mutual_info_score(
-            [splits.train.labels[row][0] for row in filled], topic_of
-        ),
-        "seconds": seconds,
+        "topics": len(numbers),
+        "largest": described["sizes"].max() / len(known),
+        "coverage": np.average(described["coverage"], weights=described["sizes"]),
+        "worst": described["coverage"].min(),
+        "sorted": np.mean(votes.any(axis=1) & (numbers[votes.argmax(axis=1)] == new)),
+        "npmi": np.mean([npmi(holds, words) for words in lists]),
     }
+
+
+def scores(data: Path, name: str, size: int | None, method: str) -> dict[str, float]:
+    runs = [result_of(data, (found, name, size, method, seed)) for seed in SEEDS]
+    task, labels = task_of(data, name, size, 0), prepared(data, name, size)[0][0].labels
+    by_seed = [
+        word_scores(task, np.array(run["train"]), np.array(run["test"]))
+        | {"nmi": normalized_mutual_info_score([own[0] for own in labels], run["train"])}
+        | {"seconds": run["seconds"], "agreement": adjusted_rand_score(*(r["train"] for r in runs))}
+        for run in runs
+    ]
+    return {key: float(np.mean([row[key] for row in by_seed])) for key in COLUMNS}
+
+
+def comparison(data: Path, size: int | None, methods: tuple[str, ...]) -> str:
+    results = {(c, m): result_of(data, (scores, c, size, m)) for c, m in product(CORPORA, methods)}
+    for method in methods:
+        own = [results[name, method] for name in CORPORA]
+        results["Mean", method] = {key: np.mean([r[key] for r in own]) for key in COLUMNS}
+    return table(
+        ["Corpus", "Method", *(title for title, _ in COLUMNS.values())],
+        [
+            [*row, *(show(r[key]) for key, (_, show) in COLUMNS.items())]
+            for row, r in results.items()
+        ],
+    )
 
 
 @click.command(help=__doc__)
 @common_options
 def main(data: Path, n_jobs: int) -> None:
-    methods = ("npdocnade", *PEERS)
-    run_jobs(data, [(topic_model, name) for name in CORPORA], n_jobs)
-    run_jobs(data, product([topic_scores], CORPORA, TOPIC_COUNTS, methods), n_jobs)
-    rows, targets = [], []
-    for name, n_topics in product(CORPORA, TOPIC_COUNTS):
-        results = [result_of(data, (topic_scores, name, n_topics, method)) for method in methods]
-        for method, r in zip(methods, results, strict=True):
-            rows.append(
-                [name, n_topics, method, score(r["npmi"]), f"{r['distinct']:.0%}", score(r["nmi"])]
-            )
-        ours, lda = results[:2]
-        tests = (ours["npmi"] >= lda["npmi"], ours["distinct"] >= 0.85, ours["nmi"] > lda["nmi"])
-        targets.append([name, n_topics, *map(verdict, tests)])
+    for size, methods in ((None, ON_WHOLE), (SAMPLE, ON_SAMPLE)):
+        run_jobs(data, product([scores], CORPORA, [size], methods), n_jobs)
     write_results(
         "topics",
-        "Topics beside LDA and NMF",
-        "Default settings and one run each (seed 0; 1 for tomotopy, which runs 500 sweeps). All "
-        "methods get the same tokens. NPMI is that of each topic's top 10 words over whole test "
-        "documents; a pair never seen together scores -1. Our top words are chosen partly for "
-        "occurring together in the training documents; the peers' are their most probable words. "
-        "NMI compares each training document's main topic with its label, which no method sees.",
+        "Topics beside LDA, NMF, LSA and BERTopic",
+        f"Every method is asked for {TOPICS} topics, and each figure is the mean of two seeds. LDA "
+        f"runs {SWEEPS} sweeps. LDA, NMF and LSA get our tokens; BERTopic reads the texts with "
+        "all-MiniLM-L6-v2, and its outliers join the nearest topic. Every method's ten words per "
+        "topic are chosen in our way from its own assignment of the training documents. Our "
+        "clustering's settings were chosen by NMI on the training documents of these four corpora, "
+        "and the peers have their defaults.\n\n"
+        "NMI compares each training document's topic with its label, which no method sees. "
+        "Coverage is the share of training documents that hold one of their topic's ten words, and "
+        "the worst coverage is that of the worst topic. A test document is sorted by the words if "
+        "it holds more of its own topic's ten words than of any other's. NPMI is that of the ten "
+        "words over whole test documents; a pair never seen together scores -1. CPU time is that "
+        "of learning the topics: ours and BERTopic's include reading the texts, and the others' "
+        "start from word ids. Reuters8 is unbalanced: half of it has one label.",
         {
-            "Scores": table(["Corpus", "Topics", "Method", "NPMI", "Distinct words", "NMI"], rows),
-            "Targets against tomotopy": table(
-                ["Corpus", "Topics", "NPMI at least LDA's", "85% distinct", "NMI above LDA's"],
-                targets,
-            ),
+            "Whole corpora": comparison(data, None, ON_WHOLE),
+            f"Samples of {SAMPLE:,} documents": comparison(data, SAMPLE, ON_SAMPLE),
         },
-        ("tomotopy", "gensim"),
+        ("tomotopy", "bertopic", "sentence-transformers"),
     )
 
 

@@ -1,0 +1,107 @@
+"""Default topics on reviews, abstracts, survey answers, German news, and text with links in it."""
+
+from itertools import product
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+import click
+import numpy as np
+from sklearn.metrics import normalized_mutual_info_score
+
+from npdocnade import DocNADE
+
+from . import corpora
+from .harness import (
+    common_options,
+    mean_of,
+    percent,
+    result_of,
+    run_jobs,
+    score,
+    table,
+    write_results,
+)
+
+SEEDS = (0, 1)
+TEXTS = {
+    "TMN as it is": (False, True),
+    "A link and a handle in half of the texts": (True, True),
+    "The same with `--no-clean`": (True, False),
+}
+
+
+def described(data: Path, name: str, seed: int) -> dict[str, Any]:
+    texts = [text for text in corpora.everyday(data, name).texts if text.strip()]
+    model = DocNADE(random_state=seed).fit(texts)
+    topics = model.topics()
+    worst = min(topics, key=lambda topic: topic["coverage"])
+    sizes = [topic["size"] for topic in topics]
+    return {
+        "documents": len(texts),
+        "topics": len(topics),
+        "smallest": min(sizes),
+        "other": np.mean([document["other"] for document in model.assign(texts)]),
+        "coverage": np.average([topic["coverage"] for topic in topics], weights=sizes),
+        "worst": worst["coverage"],
+        "worst words": " ".join(worst["words"]),
+    }
+
+
+def with_links(texts: list[str]) -> list[str]:
+    rng = np.random.default_rng(0)
+    names = ["".join(rng.choice(list(ascii_lowercase), 8)) for _ in range(60)]
+
+    def addition() -> str:
+        site, page, user = rng.choice(names[:10]), rng.choice(names), rng.choice(names[10:30])
+        return f" https://www.{site}.example/news/{page}.html?ref=feed @{user}"
+
+    return [text + addition() if rng.random() < 0.5 else text for text in texts]
+
+
+def agreement(data: Path, has_links: bool, clean: bool, seed: int) -> dict[str, Any]:
+    texts, labels = corpora.labelled(data, "TMN").train
+    texts = with_links(texts) if has_links else texts
+    topics = DocNADE(clean=clean, random_state=seed).fit(texts).predict(texts)
+    return {"nmi": normalized_mutual_info_score([own[0] for own in labels], topics)}
+
+
+@click.command(help=__doc__)
+@common_options
+def main(data: Path, n_jobs: int) -> None:
+    jobs = [*product([described], corpora.EVERYDAY), *((agreement, *x) for x in TEXTS.values())]
+    run_jobs(data, [(*job, seed) for job in jobs for seed in SEEDS], n_jobs)
+    rows = []
+    for name in corpora.EVERYDAY:
+        r = mean_of(data, [(described, name, seed) for seed in SEEDS])
+        counts = [f"{r[key]:,g}" for key in ("documents", "topics", "smallest")]
+        shares = [percent(r[key]) for key in ("other", "coverage", "worst")]
+        rows.append([name, *counts, *shares, result_of(data, (described, name, 0))["worst words"]])
+    links = [
+        [title, score(mean_of(data, [(agreement, *how, seed) for seed in SEEDS])["nmi"])]
+        for title, how in TEXTS.items()
+    ]
+    header = [
+        "Corpus",
+        "Documents",
+        "Topics",
+        "Smallest topic",
+        "Other",
+        "Coverage",
+        "Worst coverage",
+    ]
+    write_results(
+        "everyday",
+        "Everyday text",
+        "Default settings; each figure is the mean of seeds 0 and 1. Blank rows are left out. A "
+        "topic's coverage is the share of its documents that hold one of its ten words. The way "
+        "that words are chosen was developed by reading the topics of these five corpora.",
+        {
+            "Five corpora": table([*header, "The worst topic's words, seed 0"], rows),
+            "Links and handles": table(["Text", "NMI with the labels"], links),
+        },
+    )
+
+
+if __name__ == "__main__":
+    main()

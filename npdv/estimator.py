@@ -47,7 +47,7 @@ class DocumentVectors(TextEstimator[ParentModel]):
         What the vector holds, joined by "-". "d_m" is the paper's LSTM vector, and "h-k" its RNN
         vector. "b_w", the word layer's bias, has one entry per word and is the one for subjects.
     form : {"change", "printed"}
-        Use the change from the parent, or the adapted values themselves, as the paper prints.
+        Use the change from the parent, or the adapted values, as in the paper's equations.
     adapt_rate : float
         Learning rate of adaptation. b_w takes one scaled step, and ignores this and the next two.
     adapt_passes : int
@@ -223,7 +223,7 @@ class DocumentVectors(TextEstimator[ParentModel]):
         ]
 
     def set_vector_params(self, **params: Any) -> Self:
-        """Change what a fitted model's vectors hold: `adapt`, `parts`, `form` or an `adapt_` one.
+        """Change what a fitted model's vectors hold: set `adapt`, `parts`, `form` or `adapt_*`.
 
         Unlike `set_params`, it checks the arguments at once and updates `model_`. A new `adapt`
         also resets `parts`, unless you give both.

@@ -49,7 +49,7 @@ parts_option = click.option(
         "What the vector holds. d_m is the paper's LSTM vector, for genre and style; b_w has one "
         "entry per word, for subjects. The choices are "
         f"{_by_cell(lambda cell: ', '.join(possible_parts(cell)), '; ')}.",
-        _by_cell(lambda cell: "-".join(CELLS[cell].parts)),
+        _by_cell(lambda cell: "-".join(CELLS[cell].parts)) + "; a saved model keeps its own",
     ),
 )
 adaptation_options = options.under(
@@ -64,7 +64,7 @@ adaptation_options = options.under(
         "--form",
         type=click.Choice(FORMS),
         help=with_default(
-            "Use the change from the parent, or the adapted values, as the paper prints.",
+            "Use the change from the parent, or the adapted values, as in the paper's equations.",
             Settings.form,
         ),
     ),
@@ -128,7 +128,10 @@ parent_options = options.together(
     options.seed,
     adaptation_options,
     network_options,
-    options.schedule(_by_cell(lambda cell: CELLS[cell].epochs)),
+    options.schedule(
+        _by_cell(lambda cell: CELLS[cell].epochs),
+        with_default("Number of sequences that training reads side by side.", Settings.batch_size),
+    ),
     options.vocabulary(DEFAULT_LIMITS, "none"),
 )
 validation_option = options.under("Training", options.validation)

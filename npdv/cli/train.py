@@ -56,7 +56,9 @@ def train(
     corpora: Corpora,
     **given: Any,
 ) -> None:
-    """Train a parent language model on CORPUS, and print its held-out perplexity.
+    """Train a language model (the parent) on CORPUS.
+
+    It prints the perplexity of some documents that it holds out from training.
 
     CORPUS is a file (such as CSV, JSON, or one document per line), a folder, an archive, or - for
     standard input.
@@ -134,7 +136,10 @@ def vectorize(
 @click.command(cls=Command, example="npdv demo")
 @options.seed
 def demo(seed: int) -> None:
-    """Vectorize 300 news stories; show some word classes, and which stories are alike."""
+    """Try npdv on 300 news stories.
+
+    It shows some word classes, and which stories are alike.
+    """
     click.echo(f"Training on {CREDIT}.")
     estimator = npdv.DocumentVectors(n_classes=DEMO_CLASSES, random_state=seed)
     with quietly():

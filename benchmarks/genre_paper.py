@@ -15,7 +15,8 @@ from . import genre_jobs as jobs
 from .genre_jobs import FOLDS, NEWSGROUPS, POSTS, REPEATS, UNSEEN_FOLDS
 from .harness import RESULTS, common_options, result_of, run_jobs, score, table, write_results
 
-SEEDS = (0, 1, 2)
+PARENTS = 3  # per score, with the seeds 0, 1 and so on
+FEWER_PARENTS = 2  # outside the paper's tables, to save time
 FOLDERS = {"PTB": "ptb", "Brown": "nltk/brown.zip", "BNC": "bnc-baby"}  # in the paper's order
 CONTROLS = {
     "lstm": "None: as in Table 4",
@@ -25,8 +26,9 @@ CONTROLS = {
     "document": "The state kept through the document",
 }
 METHOD = (
-    f"Each score is a weighted F1: the mean and range over {len(SEEDS)} parents (seeds 0 to 2), "
-    f"each with its own {REPEATS} repeats of stratified {FOLDS}-fold cross-validation. The "
+    f"Each score is a weighted F1: the mean and range over {PARENTS} parents, unless its section "
+    "gives another number. Their seeds count from 0, and "
+    f"each has its own {REPEATS} repeats of stratified {FOLDS}-fold cross-validation. The "
     "p-values are paired t-tests over all those folds, plain and with Nadeau and Bengio's "
     "correction. docs/npdv.md explains the features' names. The sentence reset, the shape of k_r, "
     "PV-DM's window, the parent's first weights, the length of a piece and the step of b_w were "
@@ -41,10 +43,11 @@ class Measured(NamedTuple):
     data: Path
     n_jobs: int
 
-    def runs(self, *job: Any) -> Runs:
+    def runs(self, *job: Any, n_parents: int = PARENTS) -> Runs:
         """The job's result for each seed."""
-        run_jobs(self.data, [(*job, seed) for seed in SEEDS], self.n_jobs)
-        return [result_of(self.data, (*job, seed)) for seed in SEEDS]
+        seeded = [(*job, seed) for seed in range(n_parents)]
+        run_jobs(self.data, seeded, self.n_jobs)
+        return [result_of(self.data, one) for one in seeded]
 
 
 def spread(runs: Runs, feature: str) -> str:
@@ -70,19 +73,22 @@ def feature_table(runs: Runs, features: Sequence[str], paper: Sequence[Any] = ()
 
 
 def default_preset(measured: Measured, name: str) -> str:
-    runs = measured.runs(jobs.defaults, name)
+    runs = measured.runs(jobs.defaults, name, n_parents=FEWER_PARENTS)
     features = [*jobs.DEFAULT_FEATURES, jobs.WHOLE, jobs.UNTRAINED]
-    plain, corrected = p_values(runs, "d_m", jobs.WHOLE)
+    pairs = (("d_m", jobs.WHOLE), ("d_m-b_w", "d_m"), ("b_w", jobs.UNTRAINED))
+    tests = [[*pair, *p_values(runs, *pair)] for pair in pairs]
     return (
-        f"{feature_table(runs, features)}\n\nThe first row is sublinear TF-IDF with the tokens of "
-        "scikit-learn's `TfidfVectorizer`. d_m is adapted in pieces; against whole documents, "
-        f"p is {plain}, and corrected {corrected}."
-    )
+        f"{len(runs)} parents. The first row is sublinear TF-IDF of single words, with the tokens "
+        "of scikit-learn's `TfidfVectorizer`. d_m is adapted in pieces.\n\n"
+        f"{feature_table(runs, features)}\n\n"
+    ) + table(["Features", "Against", "p", "corrected p"], tests)
 
 
 def default_rnn(measured: Measured) -> str:
-    scores = spread(measured.runs(jobs.default_rnn, "Brown"), "h-k")
-    return table(["Features", "Weighted F1"], [["h-k, adapted in pieces", scores]])
+    f1 = result_of(measured.data, (jobs.default_rnn, "Brown", 0))["h-k"]["f1"]
+    return "One parent. Table 5 has the same vector for whole documents.\n\n" + table(
+        ["Features", "Weighted F1"], [["h-k, adapted in pieces", score(f1)]]
+    )
 
 
 def told_apart(measured: Measured) -> str:
@@ -104,7 +110,8 @@ def paper_table(measured: Measured, name: str, cell: str) -> str:
 def brown_clustering(measured: Measured) -> str:
     features = ["d_m", "d_m, printed form", "d_m+tfidf1000", "classes"]
     paper = [jobs.TABLE_4[name.partition(",")[0]][1] for name in features]  # type: ignore[index]
-    return feature_table(measured.runs(jobs.brown_clustering, "Brown"), features, paper)
+    runs = measured.runs(jobs.brown_clustering, "Brown", n_parents=FEWER_PARENTS)
+    return f"{len(runs)} parents.\n\n{feature_table(runs, features, paper)}"
 
 
 def controls(measured: Measured) -> str:

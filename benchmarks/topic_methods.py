@@ -101,7 +101,7 @@ def lsa_with_our_clustering(task: Task) -> Found:
         return unit_rows(unit_rows(svd.transform(weighting.transform(counts))) - centre)
 
     known, new = (
-        Corpus(counts, known_share(part), distinct_rows(counts, part.unknown, task.seed), place)
+        Corpus(counts, known_share(part), distinct_rows(counts, part, task.seed), place)
         for counts, part in zip((train, test), task.encoded, strict=True)
     )
     topics = find_topics(known, known.distinct[:1000], TOPICS, task.seed, task.encoder)

@@ -63,7 +63,7 @@ def word_scores(task: Task, known: np.ndarray, new: np.ndarray) -> dict[str, flo
     """Choose each topic's ten words in our way, from the topics of the `known` documents."""
     numbers, member_of = np.unique(known, return_inverse=True)
     train, test = (part.documents.counts(len(task.encoder.words)) for part in task.encoded)
-    distinct = distinct_rows(train, task.encoded[0].unknown, 0)
+    distinct = distinct_rows(train, task.encoded[0], 0)
     corpus = Corpus(train, known_share(task.encoded[0]), distinct, np.asarray)
     described = describe(corpus, member_of, len(numbers), task.encoder)
     lists, holds = [row[row >= 0][:HEADLINE_WORDS] for row in described["ranked"]], presence(test)

@@ -22,6 +22,7 @@ from .core.training.runs import MAX_HELD_OUT, content_order
 from .network.network import VARIANTS, Network
 from .network.perplexity import document_losses, warn_if_sorted, word_losses
 from .network.tree import WordTree
+from .network.words import topic_vectors
 from .settings import RULES, Settings
 from .topics.assign import Assignment
 from .topics.carry import Earlier, carried_over
@@ -63,8 +64,8 @@ class TopicModel:
 
     @property
     def word_vectors(self) -> np.ndarray:
-        """(K, H) what each word adds to the hidden layer's input."""
-        return self.network.lookup(self.params, np.arange(self.network.n_words))
+        """(K, H) the words' vectors, for placing documents among the topics."""
+        return topic_vectors(self.network, self.params)
 
     def vectors(self, documents: Ragged, center: bool | None = None) -> np.ndarray:
         """(documents, H), centred as the settings say unless `center` does. Zero for no words."""
@@ -105,12 +106,6 @@ class TopicModel:
         total = sum(block.sum(axis=0, dtype=np.float64) for block in self._raw_vectors(filled))
         return np.asarray(total / len(filled), np.float32)
 
-    def points(self, counts: sparse.csr_array, space: Space | None) -> np.ndarray:
-        """(documents, H) unit vectors in `space`. Format 1 has none, and uses the vectors."""
-        if space is None:
-            return unit_rows(self.vectors_of_counts(counts, center=True))
-        return unit_rows(self._with_prior(space.points(counts, self.word_vectors), counts))
-
     def assign(self, encoded: Encoded) -> Assignment:
         """Each document's topic, and how well it fits."""
         return self._assign(encoded, self.topics.leaf_topics)
@@ -123,7 +118,7 @@ class TopicModel:
     def typicality(self, encoded: Encoded, assignment: Assignment) -> np.ndarray:
         """(documents,) each document's cosine with the centre of its nearest topic."""
         counts, centres = encoded.documents.counts(self.network.n_words), self.topics.centres
-        return np.sum(self.points(counts, self.space) * centres[assignment.row], axis=1)
+        return np.sum(self._placer(self.space)(counts) * centres[assignment.row], axis=1)
 
     def shares(self, documents: Ragged) -> np.ndarray:
         """(documents, T) the share of each document's words that each topic explains."""
@@ -169,11 +164,15 @@ class TopicModel:
 
     def _corpus(self, encoded: Encoded, seed: int) -> Corpus:
         counts = require_words(encoded.documents).counts(self.network.n_words)
-        distinct = distinct_rows(counts, encoded.unknown, seed)
+        distinct = distinct_rows(counts, encoded, seed)
         return Corpus(counts, known_share(encoded), distinct, self._placer(self.space))
 
     def _placer(self, space: Space | None) -> Placer:
-        return lambda counts: self.points(counts, space)
+        """From word counts to unit vectors in `space`. Format 1 has none, and uses the vectors."""
+        if space is None:
+            return lambda counts: unit_rows(self.vectors_of_counts(counts, center=True))
+        words = self.word_vectors
+        return lambda counts: unit_rows(self._with_prior(space.points(counts, words), counts))
 
     def _with_prior(self, vectors: np.ndarray, counts: sparse.csr_array) -> np.ndarray:
         """`vectors` mixed with the TF-IDF mean of the prior's vectors, if the model does so."""
@@ -193,11 +192,16 @@ class TopicModel:
 
     def to_file(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The model's part of the header, and its arrays."""
-        header = {"settings": asdict(self.settings), "seed": self.seed, "training": self.training}
+        header: dict[str, Any] = {
+            "settings": asdict(self.settings),
+            "seed": self.seed,
+            "training": self.training,
+        }
         header["topics"], topic_arrays = self.topics.to_file()
         arrays = self.params | {"mean": self.mean} | topic_arrays
-        for name in SPACES:
-            arrays |= space.to_file(name) if (space := getattr(self, name)) else {}
+        header["spaces"] = [name for name in SPACES if getattr(self, name)]
+        for name in header["spaces"]:
+            arrays |= getattr(self, name).to_file(name)
         if self.network.tree:
             arrays["leaves"] = self.network.tree.leaves
         if self.network.E is not None:
@@ -228,7 +232,12 @@ class TopicModel:
         params = {name: saved.array(name, *shape) for name, shape in network.shapes.items()}
         model = cls(settings, int(saved.header["seed"]), encoder, network, params, saved.training())
         model.mean = saved.array("mean", model.width)
-        model.space, model.prior_space = (Space.from_file(saved, x, K, hidden[0]) for x in SPACES)
+        model.space, model.prior_space = (
+            Space.from_file(saved, name, K, hidden[0])
+            if name in saved.header.get("spaces", ())
+            else None
+            for name in SPACES
+        )
         model.topics = Topics.from_file(
             saved, encoder.words, hidden[0] if model.space else model.width
         )

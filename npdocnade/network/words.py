@@ -1,4 +1,4 @@
-"""What the weights say of words: each hidden unit's top words, and a word's neighbours.
+"""What the weights say of words: each hidden unit's top words, their vectors and neighbours.
 
 K words, H hidden units.
 """
@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from ..core.errors import InputError
 from ..core.nn.gradients import Params
@@ -15,6 +16,7 @@ from ..core.rules import check, whole
 from ..core.text.encoder import Encoder
 from .network import Network
 
+OUTPUT_WEIGHT = 0.7  # of U beside W in `topic_vectors`; model files depend on it
 RULES = {"n_words": whole(1), "count": whole(1)}
 
 
@@ -37,10 +39,22 @@ def output_weights(network: Network, params: Params) -> np.ndarray:
     if tree is None:
         return U
     surprises = (tree.bits - sigmoid(params["b"][0])[tree.nodes]) * tree.on_path  # (K, levels)
-    weights = np.zeros((network.n_words, U.shape[1]), U.dtype)
-    for surprise, node in zip(surprises.T, tree.nodes.T, strict=True):
-        weights += surprise[:, None] * U[node]
-    return weights
+    starts = np.arange(0, surprises.size + 1, surprises.shape[1])
+    by_node = (surprises.astype(U.dtype).ravel(), tree.nodes.ravel(), starts)
+    return sparse.csr_array(by_node, shape=(network.n_words, len(U))) @ U
+
+
+def topic_vectors(network: Network, params: Params) -> np.ndarray:
+    """(K, H) what each word adds to the hidden layer, plus what in that layer predicts the word.
+
+    The two are separate estimates of the word's meaning, so their sum is the less noisy.
+    """
+    inputs = network.lookup(params, np.arange(network.n_words))
+    if len(network.hidden) > 1:  # U then belongs to another layer
+        return inputs
+    outputs = output_weights(network, params)
+    outputs = outputs - outputs.mean(axis=0)
+    return inputs + outputs * (OUTPUT_WEIGHT * inputs.std() / (outputs.std() or 1))
 
 
 def neighbors(

@@ -18,7 +18,7 @@ NEIGHBOURS = 15
 BLOCK_POINTS = 512  # their cosines with all the others are held at once
 LEAVES = 120  # enough for a theme of one document in a hundred to get its own
 K_MEANS_STEPS = 15  # merging mends what more steps would
-SIZE_POWER = 0.2  # at 1, which is Ward's method, large themes are cut and small ones swallowed
+SIZE_POWER = 0.15  # at 1, which is Ward's method, large themes are cut and small ones swallowed
 SMALLEST_TOPIC = 5  # documents
 
 

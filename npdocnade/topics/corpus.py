@@ -23,13 +23,16 @@ def known_share(encoded: Encoded) -> np.ndarray:
     return encoded.known / np.maximum(encoded.known + encoded.unknown, 1)
 
 
-def distinct_rows(counts: sparse.csr_array, unknown: np.ndarray, seed: int) -> np.ndarray:
+def distinct_rows(counts: sparse.csr_array, encoded: Encoded, seed: int) -> np.ndarray:
     """One row for each different document with words, in a random order that ignores the file's.
 
-    Two documents are the same if they have the same known words, and as many `unknown` ones.
+    Two documents are the same if they have the same known words and as many unknown ones, so a
+    post that is repeated with another link is a repeat. Short ones must also be worded alike:
+    "Love it" and "We love it" are two opinions. `counts` (B, K) are those of `encoded`.
     """
     rng, filled = np.random.default_rng(seed), np.flatnonzero(np.diff(counts.indptr))
-    keys = counts @ rng.random(counts.shape[1]) + unknown * rng.random()
+    keys = counts @ rng.random(counts.shape[1]) + encoded.unknown * rng.random()
+    keys += encoded.wording / 2**32
     return rng.permutation(filled[np.unique(keys[filled], return_index=True)[1]])
 
 

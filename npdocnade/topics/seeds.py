@@ -15,9 +15,10 @@ from .corpus import Corpus
 
 CORE_DOCUMENTS = 15  # few enough for a small theme to have that many
 READ_DOCUMENTS = 50_000  # the most with a seed word, and the most without
-LEAST_MATCH = 0.2  # of a core document's; a passing mention of a seed is less
+LEAST_MATCH = 0.25  # of a core document's; a passing mention of a seed is less
 RIVALS = 2000  # the documents that a new leaf comes nearest to taking
-PULL = 10.0  # of the leaf towards its documents' centre, since they may be few
+PULL = 3.0  # of the leaf towards its documents' centre, since they may be few
+EXAMPLE_WEIGHT = 3.0  # of a document that belongs, since far more do not
 STEPS = 30
 
 
@@ -92,6 +93,7 @@ def leaf_loss(
 ) -> tuple[float, np.ndarray]:
     """The loss of logistic regression, with a pull towards `centre`, and its gradient (H,)."""
     logits = (points @ leaf - to_beat) / TEMPERATURE
-    loss = np.logaddexp(0, np.where(belongs, -logits, logits)).sum()
-    gradient = points.T @ (sigmoid(logits) - belongs) / TEMPERATURE
+    weights = np.where(belongs, EXAMPLE_WEIGHT, 1)
+    loss = weights @ np.logaddexp(0, np.where(belongs, -logits, logits))
+    gradient = points.T @ (weights * (sigmoid(logits) - belongs)) / TEMPERATURE
     return loss + PULL * np.sum((leaf - centre) ** 2), gradient + 2 * PULL * (leaf - centre)

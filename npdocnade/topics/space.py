@@ -1,6 +1,6 @@
 """Where documents lie when topics are found. B documents, K words, H hidden units.
 
-A document's point is the direction of its summed word vectors, which is the hidden layer's input.
+A document's point is the direction of its summed word vectors, much like the hidden layer's input.
 The layer's output would not do: it hardly moves for a very short document, so all such documents
 would lie together, whatever they say.
 """
@@ -16,7 +16,7 @@ from ..core.nn.layers import unit_rows
 from ..core.storage.modelfile import Saved
 
 IDF_POWER = 0.5  # the network already gives short vectors to words that predict little
-CENTRE_DOCUMENTS = 20_000  # more would not move the mean
+COMMON_DOCUMENTS = 20_000  # more would not move the mean
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Space:
     """Turns word counts into unit vectors, for one table of word vectors."""
 
     word_weights: np.ndarray  # (K,) higher for rarer words
-    centre: np.ndarray  # (H,) the mean direction of the documents
+    common: np.ndarray  # (H,) the mean direction of the documents, of nearly unit length
 
     @classmethod
     def of(
@@ -33,27 +33,29 @@ class Space:
         """For documents with word `counts` (B, K), in random order, and `word_vectors` (K, H)."""
         frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
         idf = np.log((counts.shape[0] + 2) / (frequencies + 1))
-        uncentred = cls((idf**idf_power).astype(np.float32), np.zeros((), np.float32))
-        directions = uncentred.points(counts[:CENTRE_DOCUMENTS], word_vectors)
-        # With one more document in the divisor, a lone document is not its own centre.
-        return cls(uncentred.word_weights, directions.sum(axis=0) / (len(directions) + 1))
+        plain = cls((idf**idf_power).astype(np.float32), np.zeros_like(word_vectors[0]))
+        directions = plain.points(counts[:COMMON_DOCUMENTS], word_vectors)
+        length = (len(directions) / (len(directions) + 1)) ** 0.5  # so a lone one keeps a part
+        return cls(plain.word_weights, length * unit_rows(directions.sum(axis=0)))
 
     def to_file(self, name: str) -> dict[str, np.ndarray]:
         """Its arrays in a model file, where it is called `name`."""
-        return {f"{name}.word_weights": self.word_weights, f"{name}.centre": self.centre}
+        return {f"{name}.word_weights": self.word_weights, f"{name}.common": self.common}
 
     @classmethod
-    def from_file(cls, saved: Saved, name: str, n_words: int, width: int) -> Space | None:
-        """The inverse of `to_file`; None if the file has no space of this `name`."""
-        if f"{name}.centre" not in saved.arrays:
-            return None
+    def from_file(cls, saved: Saved, name: str, n_words: int, width: int) -> Space:
+        """The inverse of `to_file`."""
         return cls(
-            saved.array(f"{name}.word_weights", n_words), saved.array(f"{name}.centre", width)
+            saved.array(f"{name}.word_weights", n_words), saved.array(f"{name}.common", width)
         )
 
     def points(self, counts: sparse.csr_array, word_vectors: np.ndarray) -> np.ndarray:
-        """(B, H) unit vectors; zeros for a document with no words."""
+        """(B, H) unit vectors; zeros for a document with no words.
+
+        What all documents have in common is projected out. Subtracting their mean would push every
+        unusual document the same way, and those would form a topic of leftovers.
+        """
         weighted = counts.astype(np.float32)
         weighted.data = (1 + np.log(weighted.data)) * self.word_weights[weighted.indices]
-        filled = np.diff(counts.indptr)[:, None] > 0
-        return unit_rows(unit_rows(weighted @ word_vectors) - self.centre) * filled
+        sums = weighted @ word_vectors
+        return unit_rows(sums - np.outer(sums @ self.common, self.common))

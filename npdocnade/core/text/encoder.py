@@ -7,6 +7,7 @@ import itertools
 import logging
 import mmap
 import tempfile
+import zlib
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -30,6 +31,7 @@ NO_KNOWN_WORD = (
 UNKNOWN = "<unk>"
 TOKENS_IN_MEMORY = 2**23  # more go to a temporary file
 BLOCK_TOKENS = 2**20
+SHORT_CHARACTERS = 40  # such texts often have the same words without being copies
 
 
 class Encoded(NamedTuple):
@@ -38,6 +40,7 @@ class Encoded(NamedTuple):
     documents: Ragged
     known: np.ndarray  # (documents,) words in the vocabulary; sentence ends are not counted
     unknown: np.ndarray  # (documents,) the other words; stop words are not counted
+    wording: np.ndarray | int = 0  # (documents,) a checksum of each short text; 0 for the others
 
     @classmethod
     def all_known(cls, documents: Ragged) -> Encoded:
@@ -65,7 +68,7 @@ class Encoder:
         """Choose the vocabulary of `texts`, and encode them with it."""
         seen: defaultdict[str, int] = defaultdict(itertools.count().__next__)
         removed: Counter[str] = Counter()
-        draft = _read(texts, lambda text: map(seen.__getitem__, tokenizer(text, removed)))
+        draft, wording = _read(texts, lambda text: map(seen.__getitem__, tokenizer(text, removed)))
         if what := describe_removed(removed):
             log.info(f"cleaning removed {what}")
         counts, df = np.zeros((2, len(seen)), np.int64)
@@ -77,9 +80,8 @@ class Encoder:
         encoder = cls.of(tokenizer, choose_words(list(seen), counts, df, len(draft), limits))
         final_ids = np.array([encoder.index.get(word, -1) for word in seen], np.int32)
         blocks = draft.blocks(BLOCK_TOKENS)
-        return encoder, encoder._finish(
-            block.with_words(final_ids[block.words]) for block in blocks
-        )
+        final = (block.with_words(final_ids[block.words]) for block in blocks)
+        return encoder, encoder._finish(final, wording)
 
     @functools.cached_property
     def index(self) -> dict[str, int]:
@@ -89,10 +91,12 @@ class Encoder:
     def encode(self, texts: Iterable[Any]) -> Encoded:
         """The word ids of `texts`, which are read once."""
         missing = itertools.repeat(-1)
-        draft = _read(texts, lambda text: map(self.index.get, self.tokenizer(text), missing))
-        return self._finish(draft.blocks(BLOCK_TOKENS))
+        draft, wording = _read(
+            texts, lambda text: map(self.index.get, self.tokenizer(text), missing)
+        )
+        return self._finish(draft.blocks(BLOCK_TOKENS), wording)
 
-    def _finish(self, blocks: Iterable[Ragged]) -> Encoded:
+    def _finish(self, blocks: Iterable[Ragged], wording: np.ndarray) -> Encoded:
         """Count the unknown words, which are -1 in `blocks`, and drop or replace them."""
         store, tallies = _TokenStore(), [np.zeros((3, 0), np.int64)]
         for block in blocks:
@@ -107,7 +111,7 @@ class Encoder:
             masks = (kept, is_known, is_unknown)
             tallies.append(np.stack([np.bincount(owners[m], minlength=len(block)) for m in masks]))
         lengths, known, unknown = np.hstack(tallies)
-        return Encoded(Ragged.from_lengths(store.finish(), lengths), known, unknown)
+        return Encoded(Ragged.from_lengths(store.finish(), lengths), known, unknown, wording)
 
 
 def note_empty(count: int, fate: str) -> None:
@@ -125,10 +129,15 @@ def require_words(documents: Ragged) -> Ragged:
     return documents
 
 
-def _read(texts: Iterable[Any], ids_of: Callable[[Any], Iterable[int]]) -> Ragged:
-    store = _TokenStore()
-    lengths = np.fromiter((store.extend(ids_of(text)) for text in texts), np.int64)
-    return Ragged.from_lengths(store.finish(), lengths)
+def _read(
+    texts: Iterable[Any], ids_of: Callable[[Any], Iterable[int]]
+) -> tuple[Ragged, np.ndarray]:
+    store, lengths, wording = _TokenStore(), array("q"), array("I")
+    for text in texts:
+        lengths.append(store.extend(ids_of(text)))
+        is_short = isinstance(text, str) and len(text) <= SHORT_CHARACTERS
+        wording.append(zlib.crc32(text.strip().lower().encode(errors="replace")) if is_short else 0)
+    return Ragged.from_lengths(store.finish(), np.asarray(lengths)), np.asarray(wording)
 
 
 class _TokenStore:

@@ -32,7 +32,7 @@ def described(texts, member_of):
     encoder = Encoder.of(Tokenizer(language="en"), sorted(set(" ".join(texts).split())))
     encoded = encoder.encode(texts)
     counts = encoded.documents.counts(len(encoder.words))
-    corpus = Corpus(counts, known_share(encoded), distinct_rows(counts, encoded.unknown, 0), None)
+    corpus = Corpus(counts, known_share(encoded), distinct_rows(counts, encoded, 0), None)
     found = describe(corpus, np.array(member_of), max(member_of) + 1, encoder)
     return found | {"words": [[encoder.words[w] for w in row if w >= 0] for row in found["ranked"]]}
 
@@ -48,6 +48,14 @@ def test_a_repeated_document_counts_in_the_size_but_not_in_the_name():
     texts = ["barely speak sf"] * 50 + [f"works great x{i}" for i in range(30)] + ["goal", "team"]
     found = described(texts, [0] * 80 + [1, 1])
     assert set(found["names"][0].split()) == {"works", "great"} and found["sizes"][0] == 80
+
+
+def test_short_texts_are_repeats_only_if_they_are_worded_alike(topic_model):
+    long = "the rocket and the probe left the orbit of the moon"
+    texts = ["The moon", "the moon ", "A moon!", long, f"{long} https://example.com/1"]
+    encoded = topic_model.model_.encoder.encode(texts)
+    counts = encoded.documents.counts(len(topic_model.vocabulary_))
+    assert sorted(distinct_rows(counts, encoded, 0)) == [0, 2, 3]
 
 
 def test_documents_that_share_no_word_are_mixed_and_poorly_covered():

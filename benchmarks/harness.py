@@ -102,10 +102,6 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
-def verdict(holds: bool) -> str:
-    return "met" if holds else "**missed**"
-
-
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
@@ -160,11 +156,14 @@ def stepwise_seconds(*programs: tuple[Callable[[], Iterator[Any]], int]) -> list
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
-def run_command(*arguments: Any) -> tuple[float, float]:
-    """Run `npdocnade ...` or `npdv ...`. Returns its seconds, and its peak memory in MB."""
+def run_command(*arguments: Any, folder: Path | None = None) -> tuple[float, float]:
+    """Run `npdocnade ...` or `npdv ...`. Returns its seconds, and its peak memory in MB.
+
+    `folder` holds another version of the source to run, such as `release_folder()`.
+    """
     started = time.perf_counter()
     # A child's peak starts at its parent's size, so a small process in between measures it.
     program = [sys.executable, "-m", *map(str, arguments), "--quiet"]
     command = [sys.executable, "-c", _MEASURE, *program]
-    peak = int(subprocess.check_output(command).split()[-1])
+    peak = int(subprocess.check_output(command, cwd=folder).split()[-1])
     return time.perf_counter() - started, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)

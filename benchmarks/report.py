@@ -18,7 +18,16 @@ from npdocnade.core.nn.layers import unit_rows
 from npdocnade.core.reading.corpus import ReadOptions, read_documents
 from npdocnade.core.report.similar import SIMILAR, similar_documents
 
-from .harness import HERE, ROUNDS, data_option, median_seconds, table, write_results
+from .harness import (
+    HERE,
+    RELEASE,
+    ROUNDS,
+    data_option,
+    median_seconds,
+    release_folder,
+    table,
+    write_results,
+)
 
 QUERIES = ("oil prices", '"new york"', "the", "pres*")
 CHECKED = 1000  # documents whose similar documents are compared with those of all pairs
@@ -79,13 +88,7 @@ def similar_recall(model_path: Path, corpus: Path) -> float:
 
 @click.command(help=__doc__)
 @data_option
-@click.option(
-    "--release",
-    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
-    required=True,
-    help="A checkout of release 6fcea82.",
-)
-def main(data: Path, release: Path) -> None:
+def main(data: Path) -> None:
     from playwright.sync_api import sync_playwright
 
     chromium = shutil.which("chromium")
@@ -93,7 +96,7 @@ def main(data: Path, release: Path) -> None:
         raise click.ClickException("chromium is not on PATH")
     tmn = data.resolve() / "idocnade/TMN/training.csv"
     corpora = {"TMN": tmn, "20 Newsgroups": data.resolve() / "20news-bydate.tar.gz"}
-    checkouts = {"this one": HERE.resolve().parent, "6fcea82": release}
+    checkouts = {"this one": HERE.resolve().parent, RELEASE: release_folder()}
     rows = []
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         models = [Path(folder, f"{version}.npz") for version in checkouts]
@@ -128,7 +131,6 @@ def main(data: Path, release: Path) -> None:
             "Similar documents": f"For {CHECKED:,} random documents of TMN, {recall:.1%} of the "
             f"{SIMILAR} listed documents are among the {SIMILAR} that comparing all pairs gives.",
         },
-        options=" --data DATA --release CHECKOUT",
     )
 
 

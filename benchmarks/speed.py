@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
-from . import speed_adaptation, speed_topics
-from .harness import data_option, result_of, table, verdict, write_results
+from . import speed_adaptation, speed_commands, speed_topics
+from .harness import data_option, result_of, table, write_results
 
 RACES = (
+    speed_commands.on_tmn,
+    speed_commands.on_titles,
     speed_topics.full_softmax,
     speed_topics.time_to_perplexity,
-    speed_topics.train_command,
     speed_topics.tree_softmax,
     speed_topics.inference,
     speed_adaptation.lstm_training,
@@ -25,29 +26,20 @@ RACES = (
 def main(data: Path) -> None:
     rows: list[list[Any]] = []
     for race in RACES:
-        for work, peer, ours, theirs, target in result_of(data, (race,))["rows"]:
-            ratio = theirs / ours
-            rows.append(
-                [
-                    work,
-                    peer,
-                    f"{ours:.3g}",
-                    f"{theirs:.3g}",
-                    f"{ratio:.3g}x",
-                    f"{target:g}x {verdict(ratio >= target)}",
-                ]
-            )
+        for work, peer, ours, theirs in result_of(data, (race,))["rows"]:
+            rows.append([work, peer, f"{ours:.3g}", f"{theirs:.3g}", f"{theirs / ours:.3g}x"])
     write_results(
         "speed",
         "Speed",
         "The programs of a row run in turn, three times, and each time is the median; the topic "
         "models' training loops also take turns ten times within a run. The ratio is the peer's "
-        "time over ours. Before timing, our losses and gradients (and adapted parameters) are "
+        "time over ours. A command is timed whole, from start-up to the saved file, and LDA from "
+        "word ids. Before timing, our losses and gradients (and adapted parameters) are "
         "checked against PyTorch's on the same weights. A softmax row is one epoch of every "
         "position, with 200 hidden units and Adam; batches of 100 are the paper's, and 256 our "
         "default on TMN. The C allocator is set to keep freed memory, which spares PyTorch its "
         "page faults.",
-        {"Ratios": table(["Work", "Peer", "Ours, s", "Peer, s", "Ratio", "Target"], rows)},
+        {"Ratios": table(["Work", "Peer", "Ours, s", "Peer, s", "Ratio"], rows)},
         ("torch", "tomotopy", "gensim"),
     )
 

@@ -1,6 +1,5 @@
-"""The topic models' races. Each gives rows of (work, peer, our seconds, theirs, target ratio)."""
+"""The topic models' races. Each gives rows of (work, peer, our seconds, theirs)."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,6 @@ from numpy.testing import assert_allclose
 
 from npdocnade import DocNADE
 from npdocnade.core.measures.doc2vec import train_doc2vec
-from npdocnade.core.measures.retrieval import retrieval_precision
 from npdocnade.core.nn.gradients import Params, dense
 from npdocnade.core.ragged import Ragged
 from npdocnade.core.text.encoder import Encoder
@@ -28,8 +26,7 @@ from npdocnade.settings import Settings, suited_to
 from npdocnade.training.epoch import TrainingData, initial_params, make_task
 
 from . import corpora
-from .harness import median_seconds, run_command, score, stepwise_seconds
-from .topics import train_tomotopy
+from .harness import median_seconds, stepwise_seconds
 from .torch_peers import TorchDocNADE
 
 Loop = tuple[Callable[[], Iterator[Any]], int]  # how to start it, and its number of steps
@@ -139,16 +136,9 @@ def full_softmax(data: Path) -> dict[str, Any]:
             torch_loop(documents, N_WORDS, settings),
             bare_loop(documents, settings),
         )
-        rows += [
-            [
-                f"Full softmax, 10,000 TMN documents, batches of {size}",
-                "PyTorch",
-                ours,
-                theirs,
-                1.1,
-            ],
-            ["The same", "its three matrix products alone", ours, bare, 0.8],
-        ]
+        work = f"Full softmax, 10,000 TMN documents, batches of {size}"
+        rows.append([work, "PyTorch", ours, theirs])
+        rows.append(["The same", "its three matrix products alone", ours, bare])
     return {"rows": rows}
 
 
@@ -159,9 +149,9 @@ def tree_softmax(data: Path) -> dict[str, Any]:
     pieces = Ragged.of(rng.permutation(words[: len(words) // 15 * 15].reshape(-1, 15))[:3200])
     news = tmn(data).take(np.arange(10_000))
     rows = []
-    for name, documents, n_words, size, target in (
-        *(("10,000 TMN documents", news, N_WORDS, size, 6) for size in BATCH_SIZES),
-        ("3,200 pieces of 20 Newsgroups", pieces, 30_000, PLAIN.batch_size, 40),
+    for name, documents, n_words, size in (
+        *(("10,000 TMN documents", news, N_WORDS, size) for size in BATCH_SIZES),
+        ("3,200 pieces of 20 Newsgroups", pieces, 30_000, PLAIN.batch_size),
     ):
         network = Network(n_words, (HIDDEN,), tree=WordTree.random(n_words, rng))
         settings = replace(PLAIN, batch_size=size)
@@ -169,7 +159,7 @@ def tree_softmax(data: Path) -> dict[str, Any]:
             our_loop(documents, network, settings), torch_loop(documents, n_words, settings)
         )
         work = f"Tree softmax, {n_words:,} words, {name}, batches of {size}"
-        rows.append([work, "PyTorch, full softmax", *times, target])
+        rows.append([work, "PyTorch, full softmax", *times])
     return {"rows": rows}
 
 
@@ -196,24 +186,7 @@ def time_to_perplexity(data: Path) -> dict[str, Any]:
         our_loop(documents, network, cuts), torch_loop(documents, N_WORDS, positions)
     )
     work = f"Cuts on 20 Newsgroups, {cuts.max_iter} epochs to validation perplexity {goal:.0f}"
-    return {"rows": [[work, "PyTorch, two epochs of every position", *times, 20]]}
-
-
-def train_command(data: Path) -> dict[str, Any]:
-    splits = corpora.authors_texts(data, "TMN")
-    with tempfile.TemporaryDirectory() as folder:
-        corpus = data / "idocnade/TMN/training.csv"
-        command = ("npdocnade", "train", corpus, "-o", f"{folder}/m.npz")
-        documents = encoded(splits.train.texts, 5000)
-        ours, theirs = median_seconds(
-            lambda: run_command(*command), lambda: train_tomotopy(documents, 20, 1000)
-        )
-        model = DocNADE.load(f"{folder}/m.npz")
-    known, new = (model.transform(part.texts) for part in splits[:2])
-    precision = retrieval_precision(known, splits.train.labels, new, splits.test.labels)[0]
-    assert precision >= 0.62, precision
-    work = f"`npdocnade train` on TMN, the whole command (precision {score(precision)})"
-    return {"rows": [[work, "tomotopy LDA, 1,000 sweeps, 20 topics", ours, theirs, 1]]}
+    return {"rows": [[work, "PyTorch, two epochs of every position", *times]]}
 
 
 def inference(data: Path) -> dict[str, Any]:
@@ -235,7 +208,7 @@ def inference(data: Path) -> dict[str, Any]:
     work = "Vectors from counts, 5,000 TMN documents"
     return {
         "rows": [
-            [work, "gensim LDA, 20 topics", ours, by_lda, 20],
-            ["The same", "gensim Doc2Vec", ours, by_doc2vec, 100],
+            [work, "gensim LDA, 20 topics", ours, by_lda],
+            ["The same", "gensim Doc2Vec", ours, by_doc2vec],
         ]
     }

@@ -1,4 +1,7 @@
-"""Independent jobs through joblib: in this process, on local cores, or on a Dask cluster."""
+"""Independent jobs through joblib: in this process, on local cores, or on a Dask cluster.
+
+joblib is imported on use, since it would slow the start of every command.
+"""
 
 import logging
 import signal
@@ -8,8 +11,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
-from joblib import Parallel, delayed, effective_n_jobs, parallel_config
-from joblib.parallel import get_active_backend
 from threadpoolctl import threadpool_limits
 
 from ..errors import InputError, require
@@ -46,6 +47,9 @@ def workers(shared: Any, execution: Execution) -> Iterator[Mapper]:
 
     Each worker runs one BLAS thread, so cores are not oversubscribed.
     """
+    from joblib import Parallel, delayed, effective_n_jobs
+    from joblib.parallel import get_active_backend
+
     n_jobs, scheduler, _ = execution
     # As in scikit-learn, None leaves the number of jobs to joblib's `parallel_config`.
     if not scheduler and effective_n_jobs(n_jobs) == 1:
@@ -68,8 +72,10 @@ def workers(shared: Any, execution: Execution) -> Iterator[Mapper]:
         yield lambda job, items: iter(pool(delayed(runner)(job, handle, item) for item in items))
 
 
-def _start_deaf_to_ctrl_c(pool: Parallel) -> None:
+def _start_deaf_to_ctrl_c(pool: Any) -> None:
     """A terminal signals the workers too, and each would print a traceback. joblib stops them."""
+    from joblib import delayed
+
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or signal.getsignal(signal.SIGINT) is None:  # it could not be put back
         return
@@ -106,6 +112,8 @@ def _connect(address: str) -> Any:
 
 @contextmanager
 def _cluster(address: str, shared: Any) -> Iterator[str]:
+    from joblib import parallel_config
+
     with _connect(address) as client:
         try:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)

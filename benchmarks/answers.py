@@ -12,7 +12,16 @@ from sklearn.metrics import f1_score
 from npdocnade import DocNADE
 
 from . import corpora
-from .harness import common_options, mean_of, percent, run_jobs, score, table, write_results
+from .harness import (
+    common_options,
+    mean_of,
+    percent,
+    result_of,
+    run_jobs,
+    score,
+    table,
+    write_results,
+)
 from .topic_methods import default_model
 
 SEEDS = (0, 1)
@@ -90,8 +99,9 @@ def carried(data: Path, group: str, seed: int) -> dict[str, Any]:
 @common_options
 def main(data: Path, n_jobs: int) -> None:
     jobs = [(joined_documents,), *product([seeded, other_shares], REUTERS)]
-    jobs += product([carried], WITHHELD)
     run_jobs(data, [(*job, seed) for job in jobs for seed in SEEDS], n_jobs)
+
+    run_jobs(data, product([carried], WITHHELD, SEEDS[:1]), n_jobs)
 
     def get(*job: Any) -> dict[str, float]:
         return mean_of(data, [(*job, seed) for seed in SEEDS])
@@ -109,7 +119,7 @@ def main(data: Path, n_jobs: int) -> None:
     kept = [
         [group, percent(r["kept"]), percent(r["in new"]), f"{r['new topics']:g}"]
         for group in WITHHELD
-        for r in [get(carried, group)]
+        for r in [result_of(data, (carried, group, SEEDS[0]))]
     ]
     write_results(
         "answers",
@@ -128,7 +138,7 @@ def main(data: Path, n_jobs: int) -> None:
                 ["Corpus", "Label", "Seed words", "Best topic before", "After", "After, held out"],
                 f1,
             ),
-            "20 Newsgroups without one group, and then whole with `topics_from`": table(
+            "20 Newsgroups without one group, and then whole with `topics_from`; seed 0": table(
                 [
                     "Withheld group",
                     "Old posts that keep their topic",

@@ -49,14 +49,11 @@ def described(data: Path, name: str, seed: int) -> dict[str, Any]:
 
 
 def with_links(texts: list[str]) -> list[str]:
+    """As if ten accounts had posted half of the texts, each with a link to its own site."""
     rng = np.random.default_rng(0)
-    names = ["".join(rng.choice(list(ascii_lowercase), 8)) for _ in range(60)]
-
-    def addition() -> str:
-        site, page, user = rng.choice(names[:10]), rng.choice(names), rng.choice(names[10:30])
-        return f" https://www.{site}.example/news/{page}.html?ref=feed @{user}"
-
-    return [text + addition() if rng.random() < 0.5 else text for text in texts]
+    names = [["".join(rng.choice(list(ascii_lowercase), 8)) for _ in range(4)] for _ in range(10)]
+    endings = [" https://www.{}.example/{}/story.html?source={} @{}".format(*n) for n in names]
+    return [text + rng.choice(endings) if rng.random() < 0.5 else text for text in texts]
 
 
 def agreement(data: Path, has_links: bool, clean: bool, seed: int) -> dict[str, Any]:

@@ -218,8 +218,10 @@ class DocNADE(TopicMethods):
         with self._messages():
             X = from_gensim(X, self.vocabulary)
             X = list(X) if self.topics_from and isinstance(X, Iterator) else X
-            earlier, seed = self._earlier_topics(X), self._seed()
+            old, earlier, seed = self._topics_source(), None, self._seed()
             encoder, encoded = self._learn_documents(X, settings)
+            if old:
+                earlier, encoder, encoded = self._carried(old, X, encoder, encoded)
             held_out = None if X_val is None else self._encoded(X_val, encoder).documents
             n_topics = topic_count(self.n_topics)
             self.model_ = fit_model(
@@ -283,12 +285,25 @@ class DocNADE(TopicMethods):
         require_columns(X, counts, encoder)
         return encoder, Encoded.all_known(require_words(Ragged.from_counts(counts)))
 
-    def _earlier_topics(self, X: Any) -> Earlier | None:
-        if not (given := self.topics_from):
-            return None
-        tokenizer = self.tokenizer if callable(self.tokenizer) else None
-        old = given if not isinstance(given, str | PathLike) else self.load(given, tokenizer)
-        return old.model_.earlier(old._encoded(X))
+    def _topics_source(self) -> DocNADE | None:
+        if isinstance(self.topics_from, str | PathLike):
+            return self.load(self.topics_from, self.tokenizer if callable(self.tokenizer) else None)
+        return self.topics_from
+
+    def _carried(
+        self, old: DocNADE, X: Any, encoder: Encoder, encoded: Encoded
+    ) -> tuple[Earlier, Encoder, Encoded]:
+        """What `old` makes of `X`, and a vocabulary that keeps the words of its absent topics."""
+        theirs = old.model_.encoder
+        as_old = theirs.translate(encoded, encoder.words) if is_counts(X) else old._encoded(X)
+        if not as_old.known.any():
+            raise InputError("the model in `topics_from` knows no word of these documents")
+        earlier = old.model_.earlier(as_old)
+        lacking = [word for word in earlier.absent_words() if word not in encoder.index]
+        if not lacking or is_counts(X) or self.vocabulary is not None:
+            return earlier, encoder, encoded
+        encoder = Encoder.of(encoder.tokenizer, [*encoder.words, *lacking])
+        return earlier, encoder, self._encoded(X, encoder)
 
     def _first_rows(self, encoder: Encoder, settings: Settings) -> Rows | None:
         if not (given := self.init_from):

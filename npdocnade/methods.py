@@ -67,7 +67,8 @@ class TopicMethods(TextEstimator[TopicModel]):
     def topic_shares(self, X: Any) -> np.ndarray:
         """(documents, topics) the share of each document's words that each topic explains.
 
-        The columns follow `topics()`. A row sums to 1, or is zero if no word is known.
+        The columns follow `topics()`. A row sums to 1, less the share of any dropped topics, or is
+        zero if no word is known.
         """
         return self._fitted.shares(self._encoded(X).documents)
 
@@ -92,17 +93,18 @@ class TopicMethods(TextEstimator[TopicModel]):
         X: Any,
         *,
         rename: Mapping[int, str] | None = None,
-        merge: Sequence[Sequence[int]] = (),
-        drop: Sequence[int] = (),
+        merge: Sequence[Sequence[int]] | None = None,
+        drop: Sequence[int] | None = None,
         add: Mapping[str, str | Iterable[str]] | None = None,
     ) -> Self:
-        """Change the topics, and count and describe them again in `X`.
+        """Change the topics. Unless they are only renamed, they are described again from `X`.
 
         `rename` maps a topic's number to its name. Each group in `merge` becomes one topic with
         the first number. The documents of the topics in `drop` become Other. `add` maps a new
         topic's name to its seed words. All other topics keep their numbers and names.
         """
-        edits = Edits(rename or {}, merge, drop, add or {})
+        given: dict[str, Any] = {"rename": rename, "merge": merge, "drop": drop, "add": add}
+        edits = Edits(**{name: value for name, value in given.items() if value is not None})
         edits.check(self._fitted.topics)
         with self._messages():
             self._fitted.edit_topics(self._encoded(X), edits)

@@ -18,7 +18,7 @@ from .core.rules import check
 from .core.storage.modelfile import Saved
 from .core.text.encoder import Encoded, Encoder, require_words
 from .core.training.parallel import Execution
-from .core.training.runs import MAX_HELD_OUT, content_order
+from .core.training.runs import content_order
 from .network.network import VARIANTS, Network
 from .network.perplexity import document_losses, warn_if_sorted, word_losses
 from .network.tree import WordTree
@@ -35,8 +35,8 @@ from .topics.topics import Topics
 
 KIND = "npdocnade"
 BLOCK_TOKENS = 2**15
+USUALLY_KNOWN = 0.8  # the share of a document's words, if it is on a familiar theme
 SPACES = ("space", "prior_space")
-LEAST_FIT_DOCUMENTS = 200  # to estimate the worst twentieth of the fits
 
 
 @dataclass
@@ -113,7 +113,11 @@ class TopicModel:
     def earlier(self, encoded: Encoded) -> Earlier:
         """What a later model of the corpus `encoded` needs, to carry these topics over."""
         as_one_topic = np.zeros_like(self.topics.leaf_topics)  # a dropped theme is not a new one
-        return Earlier(self.topics, self.encoder.words, self._assign(encoded, as_one_topic))
+        assignment = self._assign(encoded, as_one_topic)
+        if self.space is None:  # format 1 has no scale for its cosines, so only new words tell
+            known = known_share(encoded)
+            assignment = assignment._replace(fit=np.minimum(known / USUALLY_KNOWN, 1))
+        return Earlier(self.topics, self.encoder.words, assignment)
 
     def typicality(self, encoded: Encoded, assignment: Assignment) -> np.ndarray:
         """(documents,) each document's cosine with the centre of its nearest topic."""
@@ -122,7 +126,10 @@ class TopicModel:
 
     def shares(self, documents: Ragged) -> np.ndarray:
         """(documents, T) the share of each document's words that each topic explains."""
-        return topic_shares(documents.counts(self.network.n_words), self.topics.word_counts)
+        counts, sources = documents.counts(self.network.n_words), self.topics.word_counts
+        if self.topics.dropped_words.any():  # or their words would go to unrelated topics
+            sources = np.vstack([sources, self.topics.dropped_words])
+        return topic_shares(counts, sources)[:, : len(self.topics)]
 
     def find_topics(
         self, encoded: Encoded, n_topics: int | None, seed: int, earlier: Earlier | None = None
@@ -136,8 +143,7 @@ class TopicModel:
         space = Space.of(sample, self.word_vectors)
         corpus = replace(corpus, place=self._placer(space))
         # In the training corpus, the first of this order are those that were held out.
-        order = content_order(encoded.documents, self.seed)
-        held_out = order[: np.clip(len(order) // 10, LEAST_FIT_DOCUMENTS, MAX_HELD_OUT)]
+        held_out = content_order(encoded.documents, self.seed)
         arguments = (corpus, held_out, n_topics, seed, self.encoder)
         self.topics = carried_over(earlier, *arguments) if earlier else find_topics(*arguments)
         self.space = space

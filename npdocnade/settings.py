@@ -212,6 +212,7 @@ def from_preset(choices: Mapping[str, Any]) -> list[Settings]:
         is_encoder(given.get("embeddings"))
         and given.get("preset", "default") == "default"
         and layers[0] == layers[-1]
+        and weights != (0,)
     ):
         overlay["direct_prior"] = DIRECT_PRIOR  # `suited_to` lowers it as the corpus grows
     candidates = (

@@ -84,8 +84,8 @@ def edit(
 ) -> None:
     """Rename, merge, drop or add topics, and list the result. Each option can be repeated.
 
-    The topics are counted and described again in CORPUS, which is usually the training corpus.
-    Those that you do not name keep their numbers and names.
+    Unless they are only renamed, the topics are counted and described again in CORPUS, so give the
+    training corpus. Those that you do not name keep their numbers and names.
     """
     names = _pairs("--rename", rename, "3=Billing", int)
     seeds = _pairs("--add", add, '"Fraud=fraud scam"', str)

@@ -11,7 +11,7 @@ from ..core.text.encoder import Encoder
 from .assign import Assignment
 from .clusters import SMALLEST_TOPIC
 from .corpus import Corpus, group_sums
-from .edit import continued
+from .edit import continued, warn_of_empty
 from .find import Survey, grouped, largest_first, survey
 from .seeds import READ_DOCUMENTS, fitted_leaf
 from .topics import DROPPED, Topics
@@ -20,12 +20,23 @@ log = logging.getLogger(__name__)
 
 NOVEL_FIT = 0.82  # a leaf is new if its documents fit the old topics this much worse than itself
 CHANCE = 0.6  # over the root of their number: how much worse a few documents can fit by chance
+TWIN_WORDS = 4  # of ten
+KEPT_WORDS = 20  # of a topic that the new corpus lacks
 
 
 class Earlier(NamedTuple):
     topics: Topics
     vocabulary: tuple[str, ...]
     assignment: Assignment  # of the new corpus to the earlier leaves, dropped ones included
+
+    def absent_words(self) -> list[str]:
+        """The words of the topics that hardly any new document fits. The new model needs them."""
+        rows = self.topics.leaf_topics[self.assignment.leaf[~self.assignment.other]]
+        sizes = np.bincount(rows[rows != DROPPED], minlength=len(self.topics))
+        lists = (
+            self.topics.words(row, KEPT_WORDS) for row in np.flatnonzero(sizes < SMALLEST_TOPIC)
+        )
+        return list(dict.fromkeys(self.vocabulary[word] for words in lists for word in words))
 
 
 def carried_over(
@@ -48,11 +59,32 @@ def carried_over(
     old_leaves, old_numbers = _moved_leaves(earlier, corpus, stays, encoder)
     leaves = np.vstack([old_leaves, found.directions[is_new]])
     numbers = np.concatenate([old_numbers, old.next_number + new_topics[is_new]])
-    topics = continued(old, corpus, leaves, numbers, found.fit_scale, encoder)
+
+    def with_numbers(numbers: np.ndarray) -> Topics:
+        return continued(old, earlier.vocabulary, corpus, leaves, numbers, found.fit_scale, encoder)
+
+    topics = with_numbers(numbers)
+    if not n_topics and (twins := _twins(earlier, topics, encoder)):
+        numbers = np.array([twins.get(number, number) for number in numbers])
+        is_new = numbers >= old.next_number
+        numbers[is_new] = old.next_number + np.unique(numbers[is_new], return_inverse=True)[1]
+        topics = with_numbers(numbers)
+    warn_of_empty(topics)
     log.info(f"kept the {len(old):,} earlier topics, and found {len(topics) - len(old):,} more")
     if n_topics and len(topics) != n_topics:
         log.warning(f"with the earlier ones there are {len(topics):,} topics, not {n_topics:,}")
     return topics
+
+
+def _twins(earlier: Earlier, topics: Topics, encoder: Encoder) -> dict[int, int]:
+    """The earlier topic of each new one that has much the same words."""
+    lists = {t["topic"]: set(t["words"]) for t in earlier.topics.listing(earlier.vocabulary, 10)}
+    twins = {}
+    for new in topics.listing(encoder.words, 10)[len(lists) :]:
+        shared, number = max((len(own.intersection(new["words"])), n) for n, own in lists.items())
+        if shared >= TWIN_WORDS:
+            twins[new["topic"]] = number
+    return twins
 
 
 def _new_topics(
@@ -61,10 +93,9 @@ def _new_topics(
     """(L,) for each leaf that the earlier topics do not fit, a topic from 0; else DROPPED."""
     rows, leaf_of = corpus.distinct, found.assignment.leaf[corpus.distinct]
     # Some documents fit badly under any model, so the old fit is set against the new one.
-    new_fit = np.minimum(found.assignment.fit[rows] / found.fit_scale[0], 1)
+    new_fit = found.assignment.cosine[rows].clip(0) * corpus.known_share_if_new(rows)
+    new_fit = np.minimum(new_fit / max(np.median(new_fit), 1e-6), 1)
     fits = np.bincount(leaf_of, earlier.assignment.fit[rows]) / np.bincount(leaf_of, new_fit + 1e-6)
-    if not earlier.topics.fit_scale[1]:  # format 1 has no scale
-        fits /= max(np.quantile(fits, 0.75), 1e-6)
     n_new = None if n_topics is None else max(n_topics - len(earlier.topics), 0)
     n_novel = np.count_nonzero(fits < NOVEL_FIT) if n_new != 0 else 0
     novel = np.argsort(fits, kind="stable")[: max(n_novel, n_new or 0)]
@@ -113,7 +144,9 @@ def _moved_leaves(
     absent = np.setdiff1d(np.arange(len(old)), rows[has_documents])
     words = np.zeros((len(absent), len(encoder.words)), np.float32)
     for bag, row in zip(words, absent, strict=True):
-        shared = (encoder.index.get(earlier.vocabulary[word]) for word in old.words(row, 20))
+        shared = (
+            encoder.index.get(earlier.vocabulary[word]) for word in old.words(row, KEPT_WORDS)
+        )
         bag[[word for word in shared if word is not None]] = 1
     rows = np.concatenate([rows[has_documents], absent])
     leaves = np.vstack([leaves, corpus.place(sparse.csr_array(words))])

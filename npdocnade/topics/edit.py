@@ -1,6 +1,6 @@
 """Rename, merge, drop and add topics. The topics that an edit does not name keep their names."""
 
-import logging
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral
@@ -12,10 +12,9 @@ from ..core.errors import InputError
 from ..core.text.encoder import Encoder
 from .corpus import Corpus
 from .find import summarized
+from .names import STORED_WORDS
 from .seeds import seed_leaf, seed_words
 from .topics import DROPPED, OTHER, Topics
-
-log = logging.getLogger(__name__)
 
 LONGEST_NAME = 200
 
@@ -79,26 +78,41 @@ def _numbers(argument: str, given: Any, topics: Topics) -> list[int]:
 
 def edited(topics: Topics, corpus: Corpus, edits: Edits, encoder: Encoder) -> Topics:
     """`topics` after checked `edits`, with their sizes and words taken from `corpus`."""
-    successor = edits.successors(topics)
-    numbers_of_rows = np.array([*successor.values(), DROPPED])  # the last is for dropped leaves
-    leaves, leaf_numbers = topics.leaves, numbers_of_rows[topics.leaf_topics]
     given = {number: name.strip() for number, name in edits.rename.items()}
-    for number, (name, seeds) in enumerate(edits.add.items(), topics.next_number):
-        leaf = seed_leaf(corpus, seed_words(name, seeds, encoder), leaves, name)
-        leaves, leaf_numbers = np.vstack([leaves, leaf]), np.append(leaf_numbers, number)
-        given[number] = name.strip()
-    merged = {successor[group[0]] for group in edits.merge}
-    result = continued(topics, corpus, leaves, leaf_numbers, topics.fit_scale, encoder, merged)
+    given |= {number: name.strip() for number, name in enumerate(edits.add, topics.next_number)}
+    moves_documents = edits.merge or edits.drop or edits.add
+    result = _regrouped(topics, corpus, edits, encoder) if moves_documents else topics
     names = tuple(given.get(n, name) for n, name in zip(result.numbers, result.names, strict=True))
     for number, name in given.items():
         if names.count(name) > 1:
             raise InputError(f"topic {number} would share the name {name!r}: merge the two instead")
+    warn_of_empty(result)
     named_by_user = result.named_by_user | np.isin(result.numbers, list(given))
     return replace(result, names=names, named_by_user=named_by_user)
 
 
+def _regrouped(topics: Topics, corpus: Corpus, edits: Edits, encoder: Encoder) -> Topics:
+    successor = edits.successors(topics)
+    numbers_of_rows = np.array([*successor.values(), DROPPED])  # the last is for dropped leaves
+    leaves, leaf_numbers = topics.leaves, numbers_of_rows[topics.leaf_topics]
+    for number, (name, seeds) in enumerate(edits.add.items(), topics.next_number):
+        leaf = seed_leaf(corpus, seed_words(name, seeds, encoder), leaves, name)
+        leaves, leaf_numbers = np.vstack([leaves, leaf]), np.append(leaf_numbers, number)
+    if (now := corpus.counts.shape[0]) < (before := topics.counts.sum()) / 2:
+        warnings.warn(
+            f"the topics' words and sizes now come from these {now:,} documents, and came from "
+            f"{before:,}: edit with the training corpus to keep them",
+            stacklevel=2,
+        )
+    merged = {successor[group[0]] for group in edits.merge}
+    return continued(
+        topics, encoder.words, corpus, leaves, leaf_numbers, topics.fit_scale, encoder, merged
+    )
+
+
 def continued(
     old: Topics,
+    old_vocabulary: Sequence[str],
     corpus: Corpus,
     leaves: np.ndarray,
     leaf_numbers: np.ndarray,
@@ -108,7 +122,8 @@ def continued(
 ) -> Topics:
     """The topics that `leaves` make in `corpus`, by the topic number of each leaf or DROPPED.
 
-    Those of `old` keep their names, but for the `changed` ones that the user has not named.
+    Those of `old` keep their names, but for the `changed` ones that the user has not named. Those
+    with no document keep their words.
     """
     numbers = np.unique(leaf_numbers[leaf_numbers != DROPPED])
     rows = np.where(leaf_numbers == DROPPED, DROPPED, np.searchsorted(numbers, leaf_numbers))
@@ -116,8 +131,15 @@ def continued(
     by_user = set(old.numbers[old.named_by_user].tolist())
     stale = set(changed) - by_user
     kept = {n: name for n, name in zip(old.numbers, old.names, strict=True) if n not in stale}
-    if len(empty := numbers[fresh.sizes == 0]):
-        log.warning(f"no document of this corpus is in these topics: {', '.join(map(str, empty))}")
+    for row in np.flatnonzero((fresh.sizes == 0) & np.isin(numbers, old.numbers)):
+        was = old.numbers.tolist().index(numbers[row])
+        ids = {
+            encoder.index.get(old_vocabulary[word]): word for word in old.words(was, STORED_WORDS)
+        }
+        ids.pop(None, None)
+        fresh.ranked[row, : len(ids)] = list(ids)
+        fresh.word_counts[row, list(ids)] = old.word_counts[was, list(ids.values())]
+        fresh.coverage[row] = -1
     return replace(
         fresh,
         numbers=numbers,
@@ -125,3 +147,9 @@ def continued(
         named_by_user=np.isin(numbers, list(by_user)),
         next_number=max(old.next_number, int(numbers[-1]) + 1),
     )
+
+
+def warn_of_empty(topics: Topics) -> None:
+    """Name the topics that have no document."""
+    if empty := ", ".join(map(str, topics.numbers[topics.sizes == 0])):
+        warnings.warn(f"no document of this corpus is in these topics: {empty}", stacklevel=2)

@@ -1,17 +1,19 @@
 """Find a corpus's topics. B documents, T topics, L leaves."""
 
 import logging
+import warnings
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.nn.layers import unit_rows
 from ..core.text.encoder import Encoder
+from ..core.training.runs import MAX_HELD_OUT
 from .assign import Assignment, scale_of
 from .clusters import LEAVES, SMALLEST_TOPIC, Leaves, find_leaves, levels, steadied
-from .corpus import Corpus
+from .corpus import Corpus, group_sums
 from .names import describe
-from .topics import Topics
+from .topics import DROPPED, Topics
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +21,8 @@ CLUSTERED_DOCUMENTS = 10_000  # finding neighbours is quadratic; every document 
 MOST_AUTO_TOPICS = 20
 MOST_TOPICS_FROM = 1000  # documents; below that, the count follows their square root
 NEAR_COPY = 0.85  # the cosine above which `auto` takes two topics for one
+LEAST_HELD_OUT = 30
+OWN_LEAVES_BELOW = 1800  # documents; each then shapes its small leaf, and would fit it too well
 FEW_TEXTS = 50  # with fewer different ones, repeats count towards a topic's least size
 
 
@@ -34,7 +38,7 @@ class Survey(NamedTuple):
 
 
 def survey(corpus: Corpus, held_out: np.ndarray, seed: int, at_least: int = 0) -> Survey:
-    """`held_out` are the rows whose fit sets the scale. Every leaf has a document."""
+    """The first rows of `held_out` set the scale of the fits. Every leaf has a document."""
     share = min(len(corpus.distinct) / MOST_TOPICS_FROM, 1)
     auto_count = max(round(MOST_AUTO_TOPICS * share**0.5), 3)
     leaves = find_leaves(corpus.points(corpus.distinct[:CLUSTERED_DOCUMENTS]), seed, at_least)
@@ -43,7 +47,15 @@ def survey(corpus: Corpus, held_out: np.ndarray, seed: int, at_least: int = 0) -
     assignment = corpus.assign(directions, np.arange(len(directions)))
     used = np.unique(assignment.leaf[corpus.distinct])
     leaf_of = np.where(assignment.leaf < 0, -1, np.searchsorted(used, assignment.leaf))
-    fit_scale = scale_of(assignment.cosine[held_out] * corpus.known_share_if_new(held_out))
+    held_out = held_out[: np.clip(len(held_out) // 10, LEAST_HELD_OUT, MAX_HELD_OUT)]
+    cosines, rest = (
+        assignment.cosine[held_out],
+        corpus.distinct[~np.isin(corpus.distinct, held_out)],
+    )
+    if LEAST_HELD_OUT <= len(rest) < OWN_LEAVES_BELOW:
+        without = find_leaves(corpus.points(rest), seed)
+        cosines = (corpus.points(held_out) @ steadied(without, auto_count).T).max(axis=1)
+    fit_scale = scale_of(cosines * corpus.known_share_if_new(held_out))
     counted = corpus.distinct if len(corpus.distinct) >= FEW_TEXTS else np.flatnonzero(leaf_of >= 0)
     counted = counted[assignment.fit[counted] >= fit_scale[1]]
     return Survey(
@@ -98,6 +110,7 @@ def summarized(
     raw = raw or corpus.assign(leaves, leaf_topics)
     member_of, T = np.where(raw.leaf < 0, -1, leaf_topics[raw.leaf]), int(leaf_topics.max()) + 1
     counted = np.where((member_of < 0) | (raw.fit < fit_scale[1]), T, member_of)
+    is_dropped = (raw.leaf >= 0) & (member_of == DROPPED)
     return Topics(
         numbers=np.arange(T),
         named_by_user=np.zeros(T, bool),
@@ -106,6 +119,7 @@ def summarized(
         counts=np.bincount(counted, minlength=T + 1),
         fit_scale=fit_scale,
         next_number=T,
+        dropped_words=group_sums(corpus.counts, is_dropped.astype(int) - 1, 1)[0],
         **describe(corpus, member_of, T, encoder),
     )
 
@@ -117,9 +131,11 @@ def warn_of_count(topics: Topics, n_topics: int | None) -> None:
             f"found {len(topics):,} of the {n_topics:,} topics that `n_topics` asks for, "
             "because the corpus has too few different documents"
         )
-    if n_topics and (n_small := np.count_nonzero(topics.sizes < SMALLEST_TOPIC)):
-        log.warning(
+    n_small = np.count_nonzero(topics.sizes < SMALLEST_TOPIC)
+    if n_topics and n_small and len(topics) > 1:
+        warnings.warn(
             f"{n_small:,} of the {len(topics):,} topics {'has' if n_small == 1 else 'have'} fewer "
             f"than {SMALLEST_TOPIC} documents, which is too few to trust: ask for fewer with "
-            "`n_topics`, or leave it at auto"
+            "`n_topics`, or leave it at auto",
+            stacklevel=2,
         )

@@ -9,6 +9,7 @@ from scipy import sparse
 from ..core.progress import Progress
 from ..core.text.encoder import Encoder
 from ..core.text.languages import stems
+from .clusters import SMALLEST_TOPIC
 from .coherence import npmi, presence
 from .corpus import Corpus, group_sums
 from .topics import NAME_WORDS
@@ -50,7 +51,8 @@ def describe(
         holders = sparse.csr_array(holders)[member_of == topic]
         coverage[topic] = np.count_nonzero(np.diff(holders.indptr)) / max(sizes[topic], 1)
         coherence[topic] = npmi(holds, headline)
-        is_common = inside[topic, headline] >= max(LEAST_NAME_SHARE * size, min(size, 2))
+        fewest = 2 if size >= SMALLEST_TOPIC or inside[topic].max() > 1 else 1
+        is_common = inside[topic, headline] >= max(LEAST_NAME_SHARE * size, fewest)
         is_common &= holders.sum(axis=0) >= LEAST_NAME_SHARE * sizes[topic]
         names.append(_name(headline[is_common & (merits[headline] > 0)], encoder.words))
         progress.update(topic + 1, "naming the topics, {left} left", (topic + 1) / n_topics)

@@ -33,6 +33,7 @@ class Topics:
     leaves: np.ndarray  # (L, H) unit vectors, but for those that were fitted to seed words
     leaf_topics: np.ndarray  # (L,) each leaf's row, or DROPPED
     word_counts: np.ndarray  # (T, K) over each topic's different documents
+    dropped_words: np.ndarray  # (K,) the same over the documents of dropped topics
     ranked: np.ndarray  # (T, up to 100) word ids, best first; -1 when they run out
     sizes: np.ndarray  # (T,) the documents that are nearest to each topic
     counts: np.ndarray  # (T + 1,) those of them that fit it, and then the documents in Other
@@ -115,6 +116,7 @@ class Topics:
             named_by_user=array("named_by_user", T, dtype=np.bool_),
             leaves=array("leaves", len(leaf_topics), width, dtype=np.float32),
             leaf_topics=leaf_topics,
+            dropped_words=array("dropped_words", len(vocabulary), dtype=np.float32),
             counts=array("counts", T + 1),
             coverage=array("coverage", T, dtype=np.float64),
             fit_scale=array("fit_scale", 2, dtype=np.float64),
@@ -136,6 +138,7 @@ class Topics:
             named_by_user=np.zeros(T, bool),
             leaves=centroids,
             leaf_topics=np.arange(T),
+            dropped_words=np.zeros(len(vocabulary), np.float32),
             counts=np.append(described["sizes"], 0),
             coverage=np.full(T, -1.0),
             fit_scale=RAW_FIT,

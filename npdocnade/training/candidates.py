@@ -1,6 +1,7 @@
 """From training data to a model: a run for each candidate's settings, and the best of them."""
 
 import logging
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -170,7 +171,8 @@ def _warn_if_little_learned(model: TopicModel, data: TrainingData) -> None:
     """A model that predicts no better than word frequencies has not learned which go together."""
     advice = "the topics rest mostly on shared words, so read their documents before you trust them"
     if model.training["documents"] < FEW_DOCUMENTS:
-        log.warning(f"fewer than {FEW_DOCUMENTS} documents are too few to learn from: {advice}")
+        message = f"fewer than {FEW_DOCUMENTS} documents are too few to learn from: {advice}"
+        warnings.warn(message, stacklevel=2)
     elif "perplexity" in model.training:
         counts = data.documents.word_counts(model.network.n_words, data.order) + 0.5
         losses = data.held_out.counts(len(counts)) @ -np.log(counts / counts.sum())
@@ -179,10 +181,11 @@ def _warn_if_little_learned(model: TopicModel, data: TrainingData) -> None:
             np.exp(np.mean(losses / data.held_out.lengths)),
         )
         if ours >= LEAST_GAIN * baseline:
-            log.warning(
+            warnings.warn(
                 f"the held-out perplexity, {ours:.0f}, is {'no' if ours >= baseline else 'hardly'} "
                 f"better than that of word frequencies, {baseline:.0f}. The corpus is too small to "
-                f"learn from, or training was too short: {advice}"
+                f"learn from, or training was too short: {advice}",
+                stacklevel=2,
             )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..core.errors import InputError, require
 from ..core.reading.wordvectors import read_word_vectors
+from ..core.text.vocabulary import UNNAMED
 from ..settings import HUB_PREFIX, is_encoder
 
 log = logging.getLogger(__name__)
@@ -17,6 +18,10 @@ log = logging.getLogger(__name__)
 
 def word_vectors(source: Any, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """The vectors (words, any width) that `source` has for `words`, and which it has (words,)."""
+    if isinstance(source, str) and source.startswith("<"):
+        raise InputError(f"a model file does not hold the {source} in `embeddings`: pass it again")
+    if words[0] == f"{UNNAMED}0":
+        raise InputError("`embeddings` needs the words of the matrix's columns: pass `vocabulary`")
     if is_encoder(source):
         encoder = _load(source.removeprefix(HUB_PREFIX)) if isinstance(source, str) else source
         log.info(f"encoding {len(words):,} words")

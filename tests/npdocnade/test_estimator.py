@@ -225,10 +225,11 @@ def test_init_from_matches_rows_by_word(topic_model, texts, tmp_path):
 @pytest.mark.parametrize(
     "corpus", [["bread and cheese soup"], ["bread soup"] * 12, ["bread soup", "moon star", ""]]
 )
-def test_tiny_corpora_work(corpus, caplog):
-    model = DocNADE(max_iter=2).fit(corpus)
+def test_tiny_corpora_work(corpus):
+    with pytest.warns(UserWarning, match="too few to learn from"):
+        model = DocNADE(max_iter=2).fit(corpus)
     assert 1 <= len(model.topics()) <= len(set(corpus))
-    assert np.isfinite(model.perplexity(corpus)) and "too few to learn from" in caplog.text
+    assert np.isfinite(model.perplexity(corpus))
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,13 @@ class Encoder:
         )
         return self._finish(draft.blocks(BLOCK_TOKENS), wording)
 
-    def _finish(self, blocks: Iterable[Ragged], wording: np.ndarray) -> Encoded:
+    def translate(self, encoded: Encoded, words: Sequence[str]) -> Encoded:
+        """`encoded`, whose ids stand for `words`, with the ids of this vocabulary."""
+        ids = np.array([self.index.get(word, -1) for word in words], np.int32)
+        blocks = encoded.documents.blocks(BLOCK_TOKENS)
+        return self._finish((b.with_words(ids[b.words]) for b in blocks), encoded.wording)
+
+    def _finish(self, blocks: Iterable[Ragged], wording: np.ndarray | int) -> Encoded:
         """Count the unknown words, which are -1 in `blocks`, and drop or replace them."""
         store, tallies = _TokenStore(), [np.zeros((3, 0), np.int64)]
         for block in blocks:

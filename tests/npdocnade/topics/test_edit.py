@@ -1,13 +1,16 @@
 """Edits, and topics that are carried over to new data."""
 
 from copy import deepcopy
+from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
 
 from npdocnade import DocNADE, check_gradients
 from npdocnade.core.errors import InputError
 from npdocnade.topics.seeds import leaf_loss
+from tests.samples import themed
 
 THEMES = ("bank", "sport", "food", "space", "cocoa", "opera")
 SIZES = (90, 80, 70, 60, 12)
@@ -113,7 +116,40 @@ def test_the_same_kind_of_data_gets_no_new_topic(model, tmp_path):
     assert DocNADE.load(tmp_path / "m.npz").topics_from == "<DocNADE>"
 
 
-def test_a_topic_with_no_new_document_is_kept(model, caplog):
-    new = DocNADE(topics_from=model, hidden_layer_sizes=32).fit(corpus(SIZES[:2], seed=1)[0])
-    assert names(new) == names(model) and "no document of this corpus is in" in caplog.text
-    assert [topic["size"] for topic in new.topics()].count(0) == 2
+def test_a_topic_with_no_new_document_is_kept_and_gets_later_ones(model):
+    with pytest.warns(UserWarning, match="no document of this corpus is in these topics"):
+        new = DocNADE(topics_from=model, hidden_layer_sizes=32).fit(corpus(SIZES[:2], seed=1)[0])
+    assert names(new) == names(model)
+    absent = [topic for topic in new.topics() if topic["size"] == 0]
+    assert [t["words"] for t in absent] == [model.topics()[t["topic"]]["words"] for t in absent]
+    texts = corpus(SIZES[:4], seed=2)[0]
+    later = DocNADE(topics_from=new, hidden_layer_sizes=32).fit(texts)
+    assert len(absent) == 2 and np.array_equal(later.predict(texts), model.predict(texts))
+
+
+def test_the_columns_of_counts_are_carried_over_by_word(model):
+    counter = CountVectorizer()
+    counts, words = counter.fit_transform([*TEXTS, "aaa"]), counter.get_feature_names_out()
+    new = DocNADE(topics_from=model, vocabulary=words, hidden_layer_sizes=32).fit(counts)
+    assert np.mean(new.predict(TEXTS) == model.predict(TEXTS)) > 0.95
+
+
+def test_a_format_1_model_is_carried_over():
+    old = DocNADE.load(Path(__file__).parents[2] / "released/6fcea82/format1-docnade.npz")
+    new = DocNADE(topics_from=old, hidden_layer_sizes=32).fit(themed()[0] + TEXTS[:40])
+    assert names(new).items() > names(old).items() and len(names(new)) == len(names(old)) + 1
+    assert set(new.predict(TEXTS[:40])) == {len(names(old))}
+
+
+def test_a_rename_needs_no_documents_and_other_edits_warn_of_few(model, fitted):
+    model.edit_topics(TEXTS[:2], rename={0: "Mine"})
+    assert model.topics() == [fitted.topics()[0] | {"name": "Mine"}, *fitted.topics()[1:]]
+    with pytest.warns(UserWarning) as caught:
+        model.edit_topics(TEXTS[:2], drop=[3])
+    assert "now come from these 2 documents" in str(caught[0].message)
+
+
+def test_a_dropped_topics_words_are_no_other_topics_share(model):
+    topics = model.predict(TEXTS)
+    totals = model.edit_topics(TEXTS, drop=[1]).topic_shares(TEXTS).sum(axis=1)
+    assert totals[topics == 1].max() < 0.05 and totals[topics != 1].min() > 0.95

@@ -104,15 +104,17 @@ def test_coarser_topics_nest_finer_ones():
         assert len(set(zip(coarse, fine, strict=True))) == len(set(fine))
 
 
-def test_auto_gives_a_small_corpus_few_topics_and_says_that_it_is_small(caplog):
-    sizes = [topic["size"] for topic in DocNADE().fit(case("small-corpus.csv")).topics()]
-    assert 2 <= len(sizes) <= 4 and min(sizes) >= 5 and "too few to learn from" in caplog.text
+def test_auto_gives_a_small_corpus_few_topics_and_says_that_it_is_small():
+    with pytest.warns(UserWarning, match="too few to learn from"):
+        sizes = [topic["size"] for topic in DocNADE().fit(case("small-corpus.csv")).topics()]
+    assert 2 <= len(sizes) <= 4 and min(sizes) >= 5
 
 
 def test_a_number_is_obeyed_with_a_warning(caplog, texts):
-    assert len(small(n_topics=12).fit(case("small-corpus.csv")).topics()) == 12
-    assert "fewer than 5 documents" in caplog.text
-    assert len(small(n_topics=200).fit(texts).topics()) <= 90 and "of the 200 topics" in caplog.text
+    with pytest.warns(UserWarning, match="fewer than 5 documents"):
+        assert len(small(n_topics=40).fit(texts).topics()) == 40
+        assert len(small(n_topics=200).fit(texts).topics()) <= 90
+    assert "of the 200 topics" in caplog.text
 
 
 def test_a_billion_topics_are_refused(topic_model, texts):
@@ -120,10 +122,10 @@ def test_a_billion_topics_are_refused(topic_model, texts):
         topic_model.retopic(texts, 10**9)
 
 
-def test_text_with_nothing_to_learn_is_reported(caplog):
+def test_text_with_nothing_to_learn_is_reported():
     rng = np.random.default_rng(0)
-    DocNADE().fit([" ".join(f"w{i}" for i in rng.permutation(300)[:10]) for _ in range(300)])
-    assert "better than that of word frequencies" in caplog.text
+    with pytest.warns(UserWarning, match="better than that of word frequencies"):
+        DocNADE().fit([" ".join(f"w{i}" for i in rng.permutation(300)[:10]) for _ in range(300)])
 
 
 def test_one_form_of_a_word_is_shown():

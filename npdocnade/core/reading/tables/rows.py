@@ -210,7 +210,7 @@ def _warn_of_doubts(columns: Columns, table: Table, values: list[list[str]], nam
         )
     for column, cells in enumerate(values):
         if table.has_header and not PANDAS_INDEX.fullmatch(table.names[column]):
-            continue  # it is listed by name as not used
+            continue  # it is listed by name as not read
         prose = sum(" " in cell.strip() for cell in cells) > len(cells) / 2
         if prose and column not in (*columns.text, columns.label, columns.id):
             log.warning(
@@ -235,7 +235,7 @@ def _describe(columns: Columns, table: Table) -> str:
         f"text from {show(*columns.text)}",
         "no labels" if columns.label is None else f"labels from {show(columns.label)}",
         "ids are row numbers" if columns.id is None else f"ids from {show(columns.id)}",
-        *([f"not used: {show(*unused)}"] if unused else []),
+        *([f"not read as text: {show(*unused)}"] if unused else []),
         *([] if table.has_header else ["no header"]),
     ]
     return "; ".join(parts) + " (to change: --text-column, --label-column, --id-column)"

@@ -33,9 +33,8 @@ class Earlier(NamedTuple):
         """The words of the topics that hardly any new document fits. The new model needs them."""
         rows = self.topics.leaf_topics[self.assignment.leaf[~self.assignment.other]]
         sizes = np.bincount(rows[rows != DROPPED], minlength=len(self.topics))
-        lists = (
-            self.topics.words(row, KEPT_WORDS) for row in np.flatnonzero(sizes < SMALLEST_TOPIC)
-        )
+        absent = np.flatnonzero(sizes < SMALLEST_TOPIC).tolist()
+        lists = (self.topics.words(row, KEPT_WORDS) for row in absent)
         return list(dict.fromkeys(self.vocabulary[word] for words in lists for word in words))
 
 

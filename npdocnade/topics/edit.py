@@ -134,9 +134,10 @@ def continued(
     for row in np.flatnonzero((fresh.sizes == 0) & np.isin(numbers, old.numbers)):
         was = old.numbers.tolist().index(numbers[row])
         ids = {
-            encoder.index.get(old_vocabulary[word]): word for word in old.words(was, STORED_WORDS)
+            encoder.index[old_vocabulary[word]]: word
+            for word in old.words(was, STORED_WORDS)
+            if old_vocabulary[word] in encoder.index
         }
-        ids.pop(None, None)
         fresh.ranked[row, : len(ids)] = list(ids)
         fresh.word_counts[row, list(ids)] = old.word_counts[was, list(ids.values())]
         fresh.coverage[row] = -1

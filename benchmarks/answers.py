@@ -35,6 +35,7 @@ SEED_WORDS = {
 }
 REUTERS = ("R21578single", "R21578")
 WITHHELD = ("sci.space", "sci.med", "rec.sport.hockey", "comp.windows.x")
+UNTRIED = ("rec.motorcycles", "talk.politics.guns")  # these played no part in setting a threshold
 
 
 def joined_documents(data: Path, seed: int) -> dict[str, Any]:
@@ -100,8 +101,7 @@ def carried(data: Path, group: str, seed: int) -> dict[str, Any]:
 def main(data: Path, n_jobs: int) -> None:
     jobs = [(joined_documents,), *product([seeded, other_shares], REUTERS)]
     run_jobs(data, [(*job, seed) for job in jobs for seed in SEEDS], n_jobs)
-
-    run_jobs(data, product([carried], WITHHELD, SEEDS[:1]), n_jobs)
+    run_jobs(data, product([carried], WITHHELD + UNTRIED, SEEDS[:1]), n_jobs)
 
     def get(*job: Any) -> dict[str, float]:
         return mean_of(data, [(*job, seed) for seed in SEEDS])
@@ -118,14 +118,15 @@ def main(data: Path, n_jobs: int) -> None:
     ]
     kept = [
         [group, percent(r["kept"]), percent(r["in new"]), f"{r['new topics']:g}"]
-        for group in WITHHELD
+        for group in WITHHELD + UNTRIED
         for r in [result_of(data, (carried, group, SEEDS[0]))]
     ]
     write_results(
         "answers",
         "Shares, Other, seed words and carried-over topics",
         "Default settings; each figure is the mean of seeds 0 and 1. The thresholds behind Other, "
-        "seed words and carrying over were set on these corpora, so expect less on others. "
+        "seed words and carrying over were set on these corpora, so expect less on others; "
+        "the last two withheld groups played no part in that. "
         "R21578single is Reuters-21578's stories that have one label.",
         {
             f"{PAIRS:,} pairs of held-out TMN documents of different topics, joined": table(

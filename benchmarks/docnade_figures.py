@@ -1,4 +1,4 @@
-"""Figures printed by Gupta et al. (2019), and this project's targets."""
+"""Figures printed by Gupta et al. (2019)."""
 
 # ruff: noqa: E501
 

@@ -76,12 +76,16 @@ def carried_over(
 
 
 def _twins(earlier: Earlier, topics: Topics, encoder: Encoder) -> dict[int, int]:
-    """The earlier topic of each new one that has much the same words."""
+    """The earlier topic of each new one that has much the same words.
+
+    One with as many words that the earlier model never knew is a sister theme, such as hockey
+    beside baseball, and stays new.
+    """
     lists = {t["topic"]: set(t["words"]) for t in earlier.topics.listing(earlier.vocabulary, 10)}
     twins = {}
     for new in topics.listing(encoder.words, 10)[len(lists) :]:
         shared, number = max((len(own.intersection(new["words"])), n) for n, own in lists.items())
-        if shared >= TWIN_WORDS:
+        if len(set(new["words"]).difference(earlier.vocabulary)) < TWIN_WORDS <= shared:
             twins[new["topic"]] = number
     return twins
 

@@ -109,6 +109,15 @@ def test_topics_and_edits_carry_over_and_a_new_theme_gets_a_topic(model, tmp_pat
     assert np.mean(np.array(then) == now) > 0.95
 
 
+def test_a_new_theme_that_shares_half_its_words_with_an_old_one_gets_a_topic(model):
+    sport = next(topic for topic in model.topics() if topic["name"].startswith("sport"))
+    words = sport["words"][:5] + [f"hockey{i}" for i in range(5)]
+    hockey = [" ".join(text) for text in np.random.default_rng(0).choice(words, (60, 10))]
+    new = DocNADE(topics_from=model, hidden_layer_sizes=32).fit(TEXTS + hockey)
+    assert np.mean(new.predict(hockey) >= len(model.topics())) > 0.9
+    assert np.mean(new.predict(TEXTS) == model.predict(TEXTS)) > 0.95
+
+
 def test_the_same_kind_of_data_gets_no_new_topic(model, tmp_path):
     new = DocNADE(topics_from=model, hidden_layer_sizes=32).fit(corpus(SIZES, seed=1)[0])
     assert names(new) == names(model)

@@ -124,8 +124,8 @@ def main(data: Path, n_jobs: int) -> None:
         "retrieve training documents. NMI compares the training documents' topics with their "
         "labels; the encoder's own vectors go through our clustering. CPU time is that of getting "
         "the training documents' vectors, with the encoder already loaded; ours includes training "
-        "and finding topics. The rule for the prior's weight was chosen on these corpora's "
-        "training documents, with other seeds.",
+        "and finding topics. Jobs may run side by side, so these times are rough. The rule for the "
+        "prior's weight was chosen on these corpora's training documents, with other seeds.",
         {
             "Small corpora, all-MiniLM-L6-v2, mean of three seeds": comparison(
                 data, SMALL, corpora.MINILM, SEEDS, True

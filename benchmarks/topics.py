@@ -125,7 +125,8 @@ def main(data: Path, n_jobs: int) -> None:
         "it holds more of its own topic's ten words than of any other's. NPMI is that of the ten "
         "words over whole test documents; a pair never seen together scores -1. CPU time is that "
         "of learning the topics: ours and BERTopic's include reading the texts, and the others' "
-        "start from word ids. Reuters8 is unbalanced: half of it has one label.",
+        "start from word ids. Jobs may run side by side, so these times are rough. Reuters8 is "
+        "unbalanced: half of it has one label.",
         {
             "Whole corpora": comparison(data, None, ON_WHOLE),
             f"Samples of {SAMPLE:,} documents": comparison(data, SAMPLE, ON_SAMPLE),

@@ -13,7 +13,7 @@ from ..core.progress import quietly
 from ..core.text.excerpts import excerpt
 from .topics import print_topics
 
-DEMO_TOPICS = 10
+DEMO_TOPICS = 15
 DEMO_QUERY = "firefighters and bushfires"
 
 

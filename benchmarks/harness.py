@@ -1,5 +1,6 @@
 """What every benchmark shares: its options, resumable jobs, and the page of results."""
 
+import compileall
 import io
 import json
 import os
@@ -86,6 +87,12 @@ def release_folder() -> Path:
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
     return folder
+
+
+def compile_both_versions() -> None:
+    """Write the bytecode of this version and of the release, as an install does."""
+    for folder in (HERE.parent, release_folder()):
+        compileall.compile_dir(folder / "npdocnade", quiet=1)
 
 
 def timed(function: Callable[[], Any]) -> tuple[Any, float]:

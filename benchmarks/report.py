@@ -22,6 +22,7 @@ from .harness import (
     HERE,
     RELEASE,
     ROUNDS,
+    compile_both_versions,
     data_option,
     median_seconds,
     release_folder,
@@ -97,6 +98,7 @@ def main(data: Path) -> None:
     tmn = data.resolve() / "idocnade/TMN/training.csv"
     corpora = {"TMN": tmn, "20 Newsgroups": data.resolve() / "20news-bydate.tar.gz"}
     checkouts = {"this one": HERE.resolve().parent, RELEASE: release_folder()}
+    compile_both_versions()
     rows = []
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         models = [Path(folder, f"{version}.npz") for version in checkouts]

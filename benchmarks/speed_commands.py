@@ -1,6 +1,5 @@
 """Whole commands beside the last release's. Each race gives rows as in speed_topics.py."""
 
-import compileall
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,14 @@ from npdocnade import DocNADE
 from npdocnade.core.measures.retrieval import retrieval_precision
 
 from . import corpora
-from .harness import HERE, RELEASE, median_seconds, release_folder, run_command, score
+from .harness import (
+    RELEASE,
+    compile_both_versions,
+    median_seconds,
+    release_folder,
+    run_command,
+    score,
+)
 from .topic_methods import SWEEPS, TOPICS, train_tomotopy
 
 EARLIER = f"release {RELEASE}"
@@ -18,8 +24,7 @@ EARLIER = f"release {RELEASE}"
 
 def both_versions(models: list[Path], *arguments: Any) -> list[Any]:
     """The command in this version and in the release. Each names its own model last."""
-    for folder in (HERE.parent, release_folder()):  # as an install does
-        compileall.compile_dir(folder / "npdocnade", quiet=1)
+    compile_both_versions()
     return [
         partial(run_command, "npdocnade", *arguments, model, folder=folder)
         for model, folder in zip(models, (None, release_folder()), strict=True)

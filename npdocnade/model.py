@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,9 @@ class TopicModel:
     space: Space | None = None  # where the topics lie
     prior_space: Space | None = None  # only if the prior enters the vectors directly
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "word_vectors"}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         if "topics" in state and "centroids" in vars(self.topics):  # a pickle from format 1's time
@@ -62,10 +66,15 @@ class TopicModel:
         """Entries in a vector."""
         return self.network.hidden[-1]
 
-    @property
+    @cached_property
     def word_vectors(self) -> np.ndarray:
         """(K, H) the words' vectors, for placing documents among the topics."""
         return topic_vectors(self.network, self.params)
+
+    def replace_params(self, params: Params) -> None:
+        """Take the weights that further training gave."""
+        self.params = params
+        vars(self).pop("word_vectors", None)
 
     def vectors(self, documents: Ragged, center: bool | None = None) -> np.ndarray:
         """(documents, H), centred as the settings say unless `center` does. Zero for no words."""

@@ -31,11 +31,12 @@ def topic_shares(counts: sparse.csr_array, topic_counts: np.ndarray) -> np.ndarr
 
 def _mixtures(counts: sparse.csr_array, p_word: np.ndarray) -> np.ndarray:
     """(B, sources) each source's part in each document, given p(word | source) (K, sources)."""
-    owners = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+    lengths = np.diff(counts.indptr)
     likelihoods, ratios = p_word[counts.indices], counts.astype(np.float32)
     mixtures = np.ones((counts.shape[0], p_word.shape[1]), np.float32)
     for _ in range(EM_STEPS):
-        ratios.data = counts.data / np.einsum("ns,ns->n", likelihoods, mixtures[owners])
+        by_word = np.repeat(mixtures, lengths, axis=0)
+        ratios.data = counts.data / np.einsum("ns,ns->n", likelihoods, by_word)
         mixtures *= ratios @ p_word  # the words that each source is expected to have produced
         mixtures += 1e-20  # subnormal floats are slow
     return mixtures

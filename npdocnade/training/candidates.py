@@ -208,7 +208,7 @@ def continue_training(model: TopicModel, documents: Ragged) -> None:
     )
     state = TrainingState({name: value.copy() for name, value in model.params.items()})
     run_training(state, task, settings, model.seed + n_seen, Checkpoints(), "", "")
-    model.params = state.result
+    model.replace_params(state.result)
     model.mean = (1 - share) * model.mean + share * model.mean_vector(documents)
     history = model.training["history"]
     history = [*history, state.history[0] | {"epoch": len(history) + 1}]

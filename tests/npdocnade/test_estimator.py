@@ -190,6 +190,16 @@ def test_partial_fit_learns_the_new_documents(texts):
     assert model.perplexity(new) == pytest.approx(learned, rel=1e-4)
 
 
+def test_a_model_places_documents_by_its_latest_weights(texts):
+    model = small().fit(texts)
+    before = model.document_topics(texts)
+    model.partial_fit(["bread rocket goal bread rocket goal"] * 40)
+    copy = pickle.loads(pickle.dumps(model))
+    assert "word_vectors" not in vars(copy.model_)  # they follow from the weights
+    assert_array_equal(model.document_topics(texts), copy.document_topics(texts))
+    assert not np.array_equal(model.document_topics(texts), before)
+
+
 def test_lambda_is_chosen_on_validation_data(texts, embeddings):
     new = themed(seed=1)[0]
     alone = {

@@ -150,6 +150,7 @@ class TopicModel:
             assert self.network.E is not None
             self.prior_space = Space.of(sample, self.network.E, idf_power=1)
         space = Space.of(sample, self.word_vectors)
+        del sample  # as large as the corpus
         corpus = replace(corpus, place=self._placer(space))
         # In the training corpus, the first of this order are those that were held out.
         held_out = content_order(encoded.documents, self.seed)

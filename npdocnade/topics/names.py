@@ -28,13 +28,11 @@ def describe(
     Repeats of a document count once, except in sizes and coverage.
     """
     counts, topic_of = corpus.counts[corpus.distinct], member_of[corpus.distinct]
-    holds, all_holds = presence(counts), sparse.csc_array(corpus.counts > 0)
     # The forms of a word are judged together, so that "rate" and "rates" do not split the vote.
     stem_of = np.unique(stems(encoder.words, encoder.tokenizer.language), return_inverse=True)[1]
-    to_stems = sparse.csr_array((np.ones(len(stem_of)), (np.arange(len(stem_of)), stem_of)))
-    holds_stem = presence(counts @ to_stems)
-    inside, inside_stem = (group_sums(x, topic_of, n_topics) for x in (holds, holds_stem))
-    frequencies = holds_stem.sum(axis=0)
+    inside_stem, frequencies = _holders_of_stems(counts, stem_of, topic_of, n_topics)
+    holds, all_holds = presence(counts), sparse.csc_array(corpus.counts > 0)
+    inside = group_sums(holds, topic_of, n_topics)
     sizes, distinct_sizes = (
         np.bincount(x + 1, minlength=n_topics + 1)[1:] for x in (member_of, topic_of)
     )
@@ -86,6 +84,16 @@ def best_words(merits: np.ndarray, inside: np.ndarray, stem_of: np.ndarray) -> n
     words = np.flatnonzero(inside)
     words = words[np.lexsort((-inside[words], -merits[words], inside[words] < 2))]
     return words[np.sort(np.unique(stem_of[words], return_index=True)[1])]
+
+
+def _holders_of_stems(
+    counts: sparse.csr_array, stem_of: np.ndarray, topic_of: np.ndarray, n_topics: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """(T, stems) and (stems,) how many documents hold each stem, by topic and in all."""
+    # With 64-bit entries or indices here, the product would widen its copy of the whole corpus.
+    places = (np.arange(len(stem_of), dtype=np.int32), stem_of.astype(np.int32))
+    holds = presence(counts @ sparse.csr_array((np.ones(len(stem_of), np.float32), places)))
+    return group_sums(holds, topic_of, n_topics), holds.sum(axis=0)
 
 
 def _name(words: np.ndarray, vocabulary: Sequence[str]) -> str:

@@ -20,6 +20,9 @@ log = logging.getLogger(__name__)
 
 NOVEL_FIT = 0.82  # a leaf is new if its documents fit the old topics this much worse than itself
 CHANCE = 0.6  # over the root of their number: how much worse a few documents can fit by chance
+# A theme that is close to an old one, as baseball is to hockey, fits only a little worse than the
+# median leaf, so it takes hundreds of documents to tell it from chance.
+CLOSE_FIT, CLOSE_CHANCE = 0.92, 1.0
 TWIN_WORDS = 4  # of ten
 KEPT_WORDS = 20  # of a topic that the new corpus lacks
 
@@ -100,26 +103,37 @@ def _new_topics(
     new_fit = np.minimum(new_fit / max(np.median(new_fit), 1e-6), 1)
     fits = np.bincount(leaf_of, earlier.assignment.fit[rows]) / np.bincount(leaf_of, new_fit + 1e-6)
     n_new = None if n_topics is None else max(n_topics - len(earlier.topics), 0)
-    n_novel = np.count_nonzero(fits < NOVEL_FIT) if n_new != 0 else 0
-    novel = np.argsort(fits, kind="stable")[: max(n_novel, n_new or 0)]
+    novel = groups = np.zeros(0, int)
     if n_new:
+        novel = np.argsort(fits, kind="stable")[: max(np.count_nonzero(fits < NOVEL_FIT), n_new)]
         part = found._replace(
             leaves=found.leaves.take(novel),
             directions=found.directions[novel],
             n_documents=found.n_documents[novel],
         )
         groups = grouped(part, n_new)
-    else:
-        groups, weights = grouped(found, None)[novel], found.n_documents[novel]
-        sizes = np.bincount(groups, weights)[groups].clip(1)
-        mean_fits = np.bincount(groups, weights * fits[novel])[groups] / sizes
-        is_theme = (sizes >= SMALLEST_TOPIC) & (mean_fits + CHANCE / np.sqrt(sizes) < NOVEL_FIT)
-        novel, groups = novel[is_theme], groups[is_theme]
+    elif n_new is None:
+        groups, sizes = grouped(found, None), found.n_documents
+        is_far = _in_theme(fits, groups, sizes, NOVEL_FIT, CHANCE)
+        is_close = _in_theme(fits, groups, sizes, CLOSE_FIT * np.median(fits), CLOSE_CHANCE)
+        novel = np.flatnonzero(is_far | is_close)
+        groups = groups[novel]
     topics = np.full(len(fits), DROPPED)
     if len(novel):
         topics[novel] = np.unique(groups, return_inverse=True)[1]
         topics[novel] = largest_first(np.maximum(topics, 0), leaf_of[topics[leaf_of] >= 0])[novel]
     return topics
+
+
+def _in_theme(
+    fits: np.ndarray, groups: np.ndarray, n_documents: np.ndarray, limit: float, chance: float
+) -> np.ndarray:
+    """(L,) a leaf's fit is under `limit`, as is that of its group's such leaves, beyond chance."""
+    weights = n_documents * (fits < limit)
+    sizes = np.bincount(groups, weights)[groups].clip(1)
+    mean_fits = np.bincount(groups, weights * fits)[groups] / sizes
+    is_theme = (sizes >= SMALLEST_TOPIC) & (mean_fits + chance / np.sqrt(sizes) < limit)
+    return (fits < limit) & is_theme
 
 
 def _moved_leaves(

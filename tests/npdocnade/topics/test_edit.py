@@ -118,6 +118,16 @@ def test_a_new_theme_that_shares_half_its_words_with_an_old_one_gets_a_topic(mod
     assert np.mean(new.predict(TEXTS) == model.predict(TEXTS)) > 0.95
 
 
+def test_a_large_theme_that_shares_most_of_its_words_with_an_old_one_gets_a_topic():
+    texts, rng = corpus((400,) * 4)[0], np.random.default_rng(0)
+    sport, own = [f"sport{i}" for i in range(15)], [f"hockey{i}" for i in range(5)]
+    hockey = [" ".join([*rng.choice(sport, 11), *rng.choice(own, 3)]) for _ in range(400)]
+    old = DocNADE(n_topics=4, hidden_layer_sizes=32).fit(texts)
+    new = DocNADE(topics_from=old, hidden_layer_sizes=32).fit(texts + hockey)
+    assert len(new.topics()) == 5 and np.mean(new.predict(hockey) == 4) > 0.9
+    assert np.mean(new.predict(texts) == old.predict(texts)) > 0.95
+
+
 def test_the_same_kind_of_data_gets_no_new_topic(model, tmp_path):
     new = DocNADE(topics_from=model, hidden_layer_sizes=32).fit(corpus(SIZES, seed=1)[0])
     assert names(new) == names(model)

@@ -1,6 +1,7 @@
 """Topic shares, Other, topics from seed words, and topics that are carried over to new data."""
 
 import warnings
+from collections import Counter
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -34,8 +35,16 @@ SEED_WORDS = {
     "copper": "copper",
 }
 REUTERS = ("R21578single", "R21578")
-WITHHELD = ("sci.space", "sci.med", "rec.sport.hockey", "comp.windows.x")
-UNTRIED = ("rec.motorcycles", "talk.politics.guns")  # these played no part in setting a threshold
+UNTRIED = (  # these groups played no part in setting a threshold
+    "alt.atheism",
+    "comp.os.ms-windows.misc",
+    "comp.sys.ibm.pc.hardware",
+    "comp.sys.mac.hardware",
+    "rec.motorcycles",
+    "soc.religion.christian",
+    "talk.politics.misc",
+    "talk.religion.misc",
+)
 
 
 def joined_documents(data: Path, seed: int) -> dict[str, Any]:
@@ -88,8 +97,9 @@ def carried(data: Path, group: str, seed: int) -> dict[str, Any]:
     old_texts = [text for text, new in zip(texts, is_new, strict=True) if not new]
     old = DocNADE(random_state=seed).fit(old_texts)
     new = DocNADE(topics_from=old, random_state=seed).fit(texts)
-    topics = new.predict(texts)
+    topics, names = new.predict(texts), {topic["topic"]: topic["name"] for topic in new.topics()}
     return {
+        "commonest": names[Counter(topics[is_new].tolist()).most_common(1)[0][0]],
         "kept": np.mean(topics[~is_new] == old.predict(old_texts)),
         "in new": np.mean(topics[is_new] >= len(old.topics())),
         "new topics": len(new.topics()) - len(old.topics()),
@@ -101,7 +111,8 @@ def carried(data: Path, group: str, seed: int) -> dict[str, Any]:
 def main(data: Path, n_jobs: int) -> None:
     jobs = [(joined_documents,), *product([seeded, other_shares], REUTERS)]
     run_jobs(data, [(*job, seed) for job in jobs for seed in SEEDS], n_jobs)
-    run_jobs(data, product([carried], WITHHELD + UNTRIED, SEEDS[:1]), n_jobs)
+    groups = sorted({own[0] for own in corpora.labelled(data, "20NS").train.labels})
+    run_jobs(data, product([carried], groups, SEEDS[:1]), n_jobs)
 
     def get(*job: Any) -> dict[str, float]:
         return mean_of(data, [(*job, seed) for seed in SEEDS])
@@ -117,8 +128,9 @@ def main(data: Path, n_jobs: int) -> None:
         for name, (theme, words) in product(REUTERS, SEED_WORDS.items())
     ]
     kept = [
-        [group, percent(r["kept"]), percent(r["in new"]), f"{r['new topics']:g}"]
-        for group in WITHHELD + UNTRIED
+        [group + " †" * (group in UNTRIED), percent(r["kept"]), percent(r["in new"])]
+        + [f"{r['new topics']:g}", r["commonest"]]
+        for group in groups
         for r in [result_of(data, (carried, group, SEEDS[0]))]
     ]
     write_results(
@@ -126,7 +138,7 @@ def main(data: Path, n_jobs: int) -> None:
         "Shares, Other, seed words and carried-over topics",
         "Default settings; each figure is the mean of seeds 0 and 1. The thresholds behind Other, "
         "seed words and carrying over were set on these corpora, so expect less on others; "
-        "the last two withheld groups played no part in that. "
+        "the withheld groups marked † played no part in that. "
         "R21578single is Reuters-21578's stories that have one label.",
         {
             f"{PAIRS:,} pairs of held-out TMN documents of different topics, joined": table(
@@ -145,6 +157,7 @@ def main(data: Path, n_jobs: int) -> None:
                     "Old posts that keep their topic",
                     "Its posts in new topics",
                     "New topics",
+                    "The commonest topic of its posts",
                 ],
                 kept,
             ),

@@ -214,7 +214,8 @@ def own_preprocessing(get: Get, users: list[str]) -> dict[str, str]:
         [
             word,
             ", ".join(
-                f"{n['word']} {score(n['similarity'], 2)} / {score(n['prior_similarity'], 2)}"
+                f"{n['word']} {score(n['similarity'], 2)} / "
+                + (score(n["prior_similarity"], 2) or "no vector")
                 for n in looks["idocnadee"]["neighbors"][word]
             ),
             theirs,

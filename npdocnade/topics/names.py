@@ -18,6 +18,11 @@ MIXED = "Mixed"  # the name of a topic whose documents share no word
 HEADLINE_WORDS = 10  # these give a topic its coverage and coherence
 STORED_WORDS = 100
 LEAST_NAME_SHARE = 0.05  # of a topic's documents must hold each word of its name
+CHECKED_WORDS = 40  # for passages; enough to leave ten after a signature or two
+PASSAGE_WORDS = 5  # fewer that go together are a name or a phrase, such as "osama bin laden"
+PASSAGE_DOCUMENTS = 8  # in fewer, words go together by chance
+PASSAGE_SHARE = 1 / 3  # of a topic's documents; a passage in more is much of what the topic is
+TOGETHER = 0.6  # the documents with both of two words, over those with the commoner one
 
 
 def describe(
@@ -44,6 +49,9 @@ def describe(
         held = inside_stem[topic]
         merits = word_merits(held, size, frequencies - held, len(topic_of) - size)[stem_of]
         words = best_words(merits, inside[topic], stem_of)[:STORED_WORDS]
+        first = words[:CHECKED_WORDS]
+        in_passage = passage_words(sparse.csr_array(holds[:, first])[topic_of == topic])
+        words[: len(first)] = first[np.argsort(in_passage, kind="stable")]
         ranked[topic, : len(words)], headline = words, words[:HEADLINE_WORDS]
         holders = all_holds[:, headline]
         holders = sparse.csr_array(holders)[member_of == topic]
@@ -84,6 +92,19 @@ def best_words(merits: np.ndarray, inside: np.ndarray, stem_of: np.ndarray) -> n
     words = np.flatnonzero(inside)
     words = words[np.lexsort((-inside[words], -merits[words], inside[words] < 2))]
     return words[np.sort(np.unique(stem_of[words], return_index=True)[1])]
+
+
+def passage_words(holds: sparse.csr_array) -> np.ndarray:
+    """(n,) the words of a passage that a minority of a topic's documents repeat.
+
+    A signature's words occur in no other topic, so they rank high, yet say nothing of this one.
+    `holds` (the topic's documents, n) is 1 where a document holds a word.
+    """
+    both = (holds.T @ holds).toarray()
+    alone = both.diagonal()
+    may_be = (alone >= PASSAGE_DOCUMENTS) & (alone < PASSAGE_SHARE * holds.shape[0])
+    together = (both >= TOGETHER * np.maximum.outer(alone, alone)) & np.outer(may_be, may_be)
+    return together.sum(axis=1) >= PASSAGE_WORDS
 
 
 def _holders_of_stems(

@@ -50,6 +50,21 @@ def test_a_repeated_document_counts_in_the_size_but_not_in_the_name():
     assert set(found["names"][0].split()) == {"works", "great"} and found["sizes"][0] == 80
 
 
+@pytest.mark.parametrize(
+    ("passage", "n_holders", "leads"),
+    [
+        ("regards dana acme helpdesk portland oregon", 25, False),
+        ("regards dana acme helpdesk portland oregon", 60, True),  # most of the topic
+        ("credit card fraud", 25, True),  # a phrase
+    ],
+)
+def test_a_signature_does_not_name_a_topic(passage, n_holders, leads):
+    theme = ["refund", "invoice", "charge", "bill", "payment"]
+    texts = [f"{theme[i % 5]} x{i} " + passage * (i < n_holders) for i in range(100)]
+    found = described(texts + [f"goal y{i}" for i in range(100)], [0] * 100 + [1] * 100)
+    assert set(found["names"][0].split()) <= set(passage.split() if leads else theme)
+
+
 def test_short_texts_are_repeats_only_if_they_are_worded_alike(topic_model):
     long = "the rocket and the probe left the orbit of the moon"
     texts = ["The moon", "the moon ", "A moon!", long, f"{long} https://example.com/1"]

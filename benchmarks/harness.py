@@ -13,6 +13,7 @@ import tarfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from importlib import import_module
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
@@ -68,8 +69,16 @@ def result_of(data: Path, job: Job) -> dict[str, Any]:
 
 
 def run_jobs(data: Path, jobs: Iterable[Job], n_jobs: int) -> None:
-    pending = [job for job in dict.fromkeys(jobs) if not cache_path(job).exists()]
+    pending = [_importable(job) for job in dict.fromkeys(jobs) if not cache_path(job).exists()]
     Parallel(n_jobs, batch_size=1)(delayed(result_of)(data, job) for job in pending)
+
+
+def _importable(job: Job) -> Job:
+    """A worker has another `__main__`, so it must find the function in the module by its name."""
+    if job[0].__module__ != "__main__":
+        return job
+    module = import_module(sys.modules["__main__"].__spec__.name)
+    return (getattr(module, job[0].__name__), *job[1:])
 
 
 def mean_of(data: Path, jobs: Iterable[Job]) -> dict[str, float]:

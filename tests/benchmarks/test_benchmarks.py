@@ -1,5 +1,7 @@
 import hashlib
 import http.server
+import subprocess
+import sys
 import threading
 from collections import Counter
 from functools import partial
@@ -54,6 +56,30 @@ def test_a_finished_job_is_not_run_again(tmp_path, monkeypatch):
     harness.run_jobs(tmp_path, [(square, 2)], 1)
     harness.run_jobs(tmp_path, [(square, 2), (square, 3)], 1)
     assert harness.result_of(tmp_path, (square, 3))["square"] == 9 and calls == [2, 3]
+
+
+SQUARES = """
+import functools, pathlib, sys
+sys.path.insert(0, {root!r})
+from benchmarks import harness
+harness.CACHE = pathlib.Path("cache")
+
+@functools.cache
+def times_itself(x):
+    return x * x
+
+def square(data, x):
+    return {{"square": times_itself(x)}}
+
+if __name__ == "__main__":
+    harness.run_jobs(pathlib.Path(), [(square, 2), (square, 3)], 2)
+"""
+
+
+def test_workers_run_the_jobs_of_a_main_module_with_a_cached_function(tmp_path):
+    (tmp_path / "squares.py").write_text(SQUARES.format(root=str(harness.HERE.parent)))
+    subprocess.run([sys.executable, "-m", "squares"], cwd=tmp_path, check=True)
+    assert '"square": 9' in (tmp_path / "cache/square_3.json").read_text()
 
 
 def test_the_penn_treebank_filters(tmp_path):

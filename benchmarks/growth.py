@@ -181,7 +181,9 @@ def sections() -> Iterator[tuple[str, str]]:
             f"docs.csv has documents of {SHORT} words from a vocabulary of {N_WORDS:,}. Its column "
             "`time` has ISO timestamps over three years, and `price` has decimal numbers; nearly "
             "all their values differ. At both sizes, a command that reads model.npz gets the "
-            "model that `train` made from the smaller corpus."
+            "model that `train` made from the smaller corpus. The words are in random order, so "
+            "on 500,000 documents `npdv train` puts most of them in one class, which makes each "
+            "step slower."
         )
         yield "Ten times the documents", f"{conditions}\n\n{table(header, rows)}"
     rows = [

@@ -25,12 +25,13 @@ from npdocnade.text.encoder import Encoder
 from npdocnade.text.ragged import Ragged
 from npdocnade.text.tokens import END
 
-from .adaptation.adapt import LANES, WORD_BIAS, Adaptation, WordStep, adapted_parameters
+from .adaptation.adapt import LANES, WORD_BIAS, adapted_parameters
 from .adaptation.parts import REDUCED, vectorize, width_of
-from .adaptation.pieces import groups_of_pieces
 from .adaptation.reduction import CLASS_AXES, UNIT_AXES, Projection, fit_projection
 from .arguments import VECTOR_SETTINGS
 from .network.network import LanguageModel
+from .network.pieces import groups_by_length
+from .reference.vectors import Recipe
 from .settings import Settings, from_preset, revised
 from .wordclasses.classes import WordClasses
 
@@ -65,20 +66,27 @@ class ParentModel:
         return width_of(self.settings.parts, self.network.shapes)
 
     @property
-    def adaptation(self) -> Adaptation:
-        """How each document adapts the parent."""
-        s = self.settings
-        reset_at = self.encoder.index[END] if s.adapt_reset == "sentence" else None
-        piece = 0 if reset_at is None else s.adapt_piece  # a cut would lose the document's state
-        return Adaptation(s.adapt, s.adapt_rate, s.adapt_passes, s.adapt_window, reset_at, piece)
-
-    @property
-    def word_step(self) -> WordStep:
-        """How b_w takes its step."""
-        if self.document_counts is None:
-            return WordStep(np.log((self.word_counts + 1).sum() / (self.word_counts + 1)), True)
-        n_documents = self.document_counts[self.encoder.index[END]]  # each one ends a sentence
-        return WordStep(1 + np.log((1 + n_documents) / (1 + self.document_counts)), False)
+    def recipe(self) -> Recipe:
+        """How each document adapts the parent, and what its vector is made of."""
+        settings, end = self.settings, self.encoder.index[END]
+        by_sentence = settings.adapt_reset == "sentence"
+        if (counts := self.document_counts) is None:
+            word_weights = np.log((self.word_counts + 1).sum() / (self.word_counts + 1))
+        else:
+            word_weights = 1 + np.log((1 + counts[end]) / (1 + counts))  # every document has an end
+        return Recipe(
+            settings.adapt,
+            settings.adapt_rate,
+            settings.adapt_passes,
+            settings.adapt_window,
+            reset_at=end if by_sentence else None,
+            piece=settings.adapt_piece if by_sentence else 0,  # a cut would lose the state
+            word_weights=word_weights,
+            within_classes=counts is None,
+            parts=settings.parts,
+            printed=settings.form == "printed",
+            projection=self.projection or (),
+        )
 
     def choosing(self, choices: dict[str, Any]) -> ParentModel:
         """This parent, set to vectorize as the arguments `choices` say; None is a default."""
@@ -113,15 +121,11 @@ class ParentModel:
 
     def adapted(self, documents: Ragged) -> Iterator[tuple[np.ndarray, Params]]:
         """Groups of the documents that have words: their indices and adapted parameters."""
-        how, step = self.adaptation, self.word_step
+        how = self.recipe
         # Workers get memory-mapped arrays, and every slice of those costs a call in Python.
         parent = {name: np.asarray(value) for name, value in self.params.items()}
-        for group in self._groups(documents):
-            yield group, adapted_parameters(self.network, parent, documents.take(group), how, step)
-
-    def _groups(self, documents: Ragged) -> Iterator[np.ndarray]:
-        how = self.adaptation
-        return groups_of_pieces(documents, how.piece, how.lanes(self.params))
+        for group in groups_by_length(documents, LANES, how.piece):
+            yield group, adapted_parameters(self.network, parent, documents.take(group), how)
 
     def with_projection(self, documents: Ragged) -> ParentModel:
         """This model, with the projection for k_r fitted to a sample of `documents`."""
@@ -144,7 +148,7 @@ class ParentModel:
     def vectorizer(self, execution: Execution) -> Iterator[Callable[[Ragged], np.ndarray]]:
         """`vectors` for block after block of a corpus, with the workers started only once."""
         self.require_projection()
-        is_stuck = self.word_step.within_classes and self.network.classes.sizes.max() == 1
+        is_stuck = self.recipe.within_classes and self.network.classes.sizes.max() == 1
         if WORD_BIAS in self.settings.parts and is_stuck:
             log.warning(
                 f"{WORD_BIAS} cannot change, because every word is alone in its class: "
@@ -165,8 +169,8 @@ class ParentModel:
         vectors = np.zeros((len(documents), self.width), np.float32)
         work = fingerprint(self.settings, *self.params.values()) if checkpoints.folder else ""
         pending = []
-        groups, lengths = self._groups(documents), documents.lengths
-        max_groups = JOB_ENTRIES / (self.adaptation.lanes(self.params) * self.width)
+        groups, lengths = groups_by_length(documents, LANES, self.recipe.piece), documents.lengths
+        max_groups = JOB_ENTRIES / (LANES * self.width)
         for batch in batches(groups, lambda group: lengths[group].sum(), JOB_TOKENS, max_groups):
             indices = np.concatenate(batch)
             job = documents.take(indices)
@@ -232,16 +236,12 @@ class ParentModel:
 
 
 def _adapt_job(model: ParentModel, documents: Ragged) -> np.ndarray:
-    settings, parent, rows = model.settings, model.params, model.network.classes.row
+    how, rows = model.recipe, model.network.classes.row
     vectors = np.empty((len(documents), model.width), np.float32)
     # The products are too small to share among threads; cores are better spent on --jobs.
     with threadpool_limits(1), np.errstate(all="ignore"):
         for group, own in model.adapted(documents):
-            vectors[group] = vectorize(
-                own, parent, settings.parts, settings.form == "printed", model.projection, rows
-            )
+            vectors[group] = vectorize(own, model.params, how, rows)
     if not np.isfinite(vectors).all():
-        raise InputError(
-            f"adaptation diverged: set `adapt_rate` well below {settings.adapt_rate:g}"
-        )
+        raise InputError(f"adaptation diverged: set `adapt_rate` well below {how.rate:g}")
     return vectors

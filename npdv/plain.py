@@ -12,7 +12,7 @@ from .model import ParentModel
 from .network.custom import CustomCell
 from .reference.cells import PAPER, Backward, Cell
 from .reference.language_model import forward, inputs_of
-from .reference.vectors import Recipe, adapted_to, vector_of
+from .reference.vectors import adapted_to, vector_of
 
 
 class PlainModel:
@@ -25,25 +25,11 @@ class PlainModel:
     """
 
     def __init__(self, model: ParentModel) -> None:
-        settings, how = model.settings, model.adaptation
-        by_word = model.network.by_word(model.params)
+        cell, by_word = model.settings.cell, model.network.by_word(model.params)
         self.params: Params = {name: value.astype(np.float64) for name, value in by_word.items()}
         self.classes = model.network.classes.of_word.copy()
-        self._encoder, self._width = model.encoder, model.width
-        self._cell = _plain(settings.cell) if isinstance(settings.cell, CustomCell) else PAPER
-        self._recipe = Recipe(
-            unfrozen=how.unfrozen,
-            parts=settings.parts,
-            printed=settings.form == "printed",
-            rate=how.rate,
-            passes=how.passes,
-            window=how.window,
-            reset_at=how.reset_at,
-            piece=how.piece,
-            word_weights=model.word_step.weights,
-            within_classes=model.word_step.within_classes,
-            projection=model.projection or (),
-        )
+        self._encoder, self._width, self._recipe = model.encoder, model.width, model.recipe
+        self._cell = _plain(cell) if isinstance(cell, CustomCell) else PAPER
 
     def ids(self, text: Any) -> np.ndarray:
         """The ids of `text`, with sentence ends and unknown words; none if no word is known."""

@@ -4,8 +4,6 @@ B documents, V words.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,55 +13,31 @@ from npdocnade.nn.optimizers import sgd
 from npdocnade.text.ragged import Ragged
 
 from ..network.network import LanguageModel, needs_word_layer
-from ..network.windows import Window, document_windows, groups_by_length
-from .pieces import Pieces, cut
+from ..network.pieces import Pieces, cut, groups_by_length
+from ..network.windows import Window, document_windows
+from ..reference.vectors import Recipe
 
 LANES = 128  # pieces that are read side by side
-FEW_ENTRIES = 2**13  # with no more adapted numbers than this, there is room for twice the lanes
 WORD_BIAS = "b_w"
 WORD_WINDOW = 32  # tokens per lane in b_w's forward pass; it bounds memory and changes no result
 SMOOTHING = 0.5  # added to a word's count in the step of b_w, so that it never divides by zero
 
 
-@dataclass(frozen=True)
-class Adaptation:
-    unfrozen: tuple[str, ...]
-    rate: float
-    passes: int = 1
-    window: int = 20
-    # The state is forgotten at this word, the end of a sentence. A parent that remembers the
-    # whole document adapts to it by itself, and leaves less for the parameters to record.
-    reset_at: int | None = None
-    piece: int = 0  # a longer document is cut into pieces of about this many tokens; 0 never cuts
-
-    def lanes(self, parent: Params) -> int:
-        """How many pieces to read side by side. More of them share each class's product."""
-        is_small = sum(parent[name].size for name in self.unfrozen) <= FEW_ENTRIES
-        return 2 * LANES if is_small and self.piece else LANES
-
-
-class WordStep(NamedTuple):
-    """How b_w takes its step: see `adapt_word_bias`."""
-
-    weights: np.ndarray  # (V,) higher for rarer words, in the order of the vocabulary
-    within_classes: bool
-
-
 def adapted_parameters(
-    model: LanguageModel, parent: Params, documents: Ragged, how: Adaptation, step: WordStep
+    model: LanguageModel, parent: Params, documents: Ragged, how: Recipe
 ) -> Params:
     """What a vector is made from: `adapt_word_bias` for b_w, and `adapt` for the rest.
 
     Neither sees the other's change, so unfreezing b_w leaves the other parts as they were.
     """
     rest = tuple(name for name in how.unfrozen if name != WORD_BIAS)
-    own = adapt(model, parent, documents, replace(how, unfrozen=rest)) if rest else {}
+    own = adapt(model, parent, documents, how._replace(unfrozen=rest)) if rest else {}
     if WORD_BIAS in how.unfrozen:
-        own[WORD_BIAS] = adapt_word_bias(model, parent, documents, how, step)
+        own[WORD_BIAS] = adapt_word_bias(model, parent, documents, how)
     return own
 
 
-def adapt(model: LanguageModel, parent: Params, documents: Ragged, how: Adaptation) -> Params:
+def adapt(model: LanguageModel, parent: Params, documents: Ragged, how: Recipe) -> Params:
     """The unfrozen parameters of B documents that have words, each with a leading axis of B.
 
     It is plain SGD on gradients summed over a window. Nothing couples the documents (clipping or
@@ -75,7 +49,7 @@ def adapt(model: LanguageModel, parent: Params, documents: Ragged, how: Adaptati
     shares = 1 / np.bincount(pieces.owners)
     adapted = {name: np.repeat(parent[name][None], len(documents), 0) for name in how.unfrozen}
     with_words = needs_word_layer(how.unfrozen)
-    for group in groups_by_length(pieces.texts, how.lanes(parent)):
+    for group in groups_by_length(pieces.texts, LANES):
         own = {name: np.repeat(parent[name][None], len(group), 0) for name in how.unfrozen}
         for _ in range(how.passes):
             state = None
@@ -90,7 +64,7 @@ def adapt(model: LanguageModel, parent: Params, documents: Ragged, how: Adaptati
 
 
 def adapt_word_bias(
-    model: LanguageModel, parent: Params, documents: Ragged, how: Adaptation, step: WordStep
+    model: LanguageModel, parent: Params, documents: Ragged, how: Recipe
 ) -> np.ndarray:
     """(B, V) each document's b_w after one step from the parent.
 
@@ -109,18 +83,18 @@ def adapt_word_bias(
     observed = documents.with_words(classes.row[documents.words]).counts(len(classes.row)).toarray()
     expected = grads[WORD_BIAS]
     expected += observed
-    if not step.within_classes:
+    if not how.within_classes:
         in_class = np.add.reduceat(observed, classes.starts, axis=1)
         scales = (in_class + grads["b_c"]) / np.maximum(in_class, 1)
         expected *= np.repeat(scales, classes.sizes, axis=1)
     weights = np.empty_like(parent[WORD_BIAS])
-    weights[classes.row] = step.weights
+    weights[classes.row] = how.word_weights
     surplus = np.maximum(observed - expected, 0)
     return parent[WORD_BIAS] + surplus / np.sqrt(observed + expected + SMOOTHING) * weights
 
 
 def output_bias_gradients(
-    model: LanguageModel, parent: Params, documents: Ragged, how: Adaptation
+    model: LanguageModel, parent: Params, documents: Ragged, how: Recipe
 ) -> Params:
     """b_c (B, C) and b_w (B, V): each document's gradients at the parent. They need no BPTT."""
     recycle_large_arrays()

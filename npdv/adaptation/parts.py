@@ -12,6 +12,7 @@ import numpy as np
 from npdocnade.nn.gradients import Params
 from npdocnade.nn.layers import unit_rows
 
+from ..reference.vectors import Recipe
 from .adapt import WORD_BIAS
 from .reduction import Projection, reduced_width
 
@@ -48,18 +49,11 @@ def width_of(parts: tuple[str, ...], shapes: Mapping[str, tuple[int, ...]]) -> i
     return reduced + sum(int(np.prod(shapes[name])) for name in whole)
 
 
-def vectorize(
-    adapted: Params,
-    parent: Params,
-    parts: tuple[str, ...],
-    printed: bool,
-    projection: Projection | None = None,
-    word_rows: np.ndarray | None = None,
-) -> np.ndarray:
+def vectorize(adapted: Params, parent: Params, how: Recipe, word_rows: np.ndarray) -> np.ndarray:
     """(B, width) from each document's `adapted` parameters, which have a leading axis of B.
 
     The paper prints the parameters themselves. They are nearly the same for every document, so
-    unless `printed` their change from the `parent` is used. b_w is stored class by class, and
+    unless `how.printed` their change from the `parent` is used. b_w is stored class by class, and
     `word_rows` (V,) puts it in the order of the vocabulary.
     """
 
@@ -67,16 +61,17 @@ def vectorize(
         if part in COMPOUNDS:
             return joined(COMPOUNDS[part])
         name = MATRICES.get(part, part)
-        if part == REDUCED and projection:
-            return projection(adapted[name] - parent[name])
-        values = adapted[name] if printed else adapted[name] - parent[name]
-        if name == WORD_BIAS and word_rows is not None:
+        if part == REDUCED:
+            return Projection(*how.projection)(adapted[name] - parent[name])
+        values = adapted[name] if how.printed else adapted[name] - parent[name]
+        if name == WORD_BIAS:
             return values[:, word_rows]
         return values if values.ndim == 2 else values.mT.reshape(len(values), -1)  # by column
 
     def joined(parts: tuple[str, ...]) -> np.ndarray:
         return np.hstack([unit_rows(vector(part)) for part in parts])
 
-    if printed and set(parts) <= {"h", "k"}:  # section 3.1 has no n()
-        return np.hstack([vector(part) for part in parts])
-    return vector(parts[0]) if len(parts) == 1 and parts[0] in COMPOUNDS else joined(parts)
+    if how.printed and set(how.parts) <= {"h", "k"}:  # section 3.1 has no n()
+        return np.hstack([vector(part) for part in how.parts])
+    is_equation = len(how.parts) == 1 and how.parts[0] in COMPOUNDS
+    return vector(how.parts[0]) if is_equation else joined(how.parts)

@@ -17,8 +17,9 @@ from .affine import State, Unfrozen
 from .cell import Cell
 from .custom import CustomCell
 from .lstm import LSTM
+from .pieces import groups_by_length
 from .rnn import RNN
-from .windows import Window, document_windows, groups_by_length
+from .windows import Window, document_windows
 
 CELLS: dict[str, Cell] = {"lstm": LSTM, "rnn": RNN}
 

@@ -53,9 +53,3 @@ def document_windows(documents: Ragged, length: int) -> Iterator[Window]:
         positions = np.arange(start, min(start + length, lengths[0]))
         lanes = np.arange(np.count_nonzero(lengths > start))
         yield _window(documents, *np.broadcast_arrays(lanes, positions[:, None]))
-
-
-def groups_by_length(documents: Ragged, size: int) -> list[np.ndarray]:
-    """The indices of the documents that have words, longest first, at most `size` to a group."""
-    order = np.argsort(-documents.lengths, kind="stable")[: np.count_nonzero(documents.lengths)]
-    return [order[start : start + size] for start in range(0, len(order), size)]

@@ -14,19 +14,21 @@ EQUATIONS = {"d_m": adaptation.d_m, "b_a": adaptation.b_a, "b_m": adaptation.b_m
 
 
 class Recipe(NamedTuple):
-    """How a model makes its vectors. docs/npdv.md explains each choice."""
+    """How a model makes its vectors, here and in batches. docs/npdv.md explains each choice."""
 
     unfrozen: tuple[str, ...]
-    parts: tuple[str, ...]
-    printed: bool  # whether the parts hold the adapted values, and not their change
     rate: float
-    passes: int
-    window: int
-    reset_at: int | None  # the word before which the state is set to zero
-    piece: int  # the most words in a piece; 0 keeps the document whole
-    word_weights: np.ndarray  # (V,) for the step of b_w
-    within_classes: bool  # the same
-    projection: tuple[np.ndarray, ...]  # for k_r
+    passes: int = 1
+    window: int = 20
+    # The state is forgotten at this word, the end of a sentence. A parent that remembers the
+    # whole document adapts to it by itself, and leaves less for the parameters to record.
+    reset_at: int | None = None
+    piece: int = 0  # a longer document is cut into pieces of about this many words; 0 never cuts
+    word_weights: np.ndarray = np.ones(1)  # (V,) for the step of b_w; higher for rarer words
+    within_classes: bool = True  # for that step too
+    parts: tuple[str, ...] = ("d_m",)
+    printed: bool = False  # whether the parts hold the adapted values, and not their change
+    projection: tuple[np.ndarray, ...] = ()  # for k_r
 
 
 def adapted_to(

@@ -8,8 +8,8 @@ from npdocnade.nn.gradients import Params, values_of
 from npdocnade.nn.loop import Step, Task
 from npdocnade.text.ragged import Ragged
 
-from ..adaptation.pieces import cut
 from ..network.network import LanguageModel, cell_of
+from ..network.pieces import cut
 from ..network.windows import stream_windows
 from ..settings import Settings
 from ..wordclasses.brown import brown_paths

@@ -8,10 +8,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from npdocnade.text.ragged import Ragged
 from npdv import DocumentVectors
 from npdv.adaptation import adapt as adaptation
-from npdv.adaptation.adapt import Adaptation, adapt
-from npdv.adaptation.pieces import cut, groups_of_pieces
+from npdv.adaptation.adapt import adapt
 from npdv.network.checks import tiny_model
 from npdv.network.network import CELLS, LanguageModel
+from npdv.network.pieces import cut, groups_by_length
+from npdv.reference.vectors import Recipe
 from tests.samples import SMALL_LM
 
 END = 0
@@ -43,9 +44,9 @@ def test_pieces_hold_every_token_and_ignore_the_other_documents(size):
 
 def test_groups_fill_the_lanes_with_pieces_so_that_a_few_long_documents_are_several_jobs():
     documents = Ragged.of(np.ones(length) for length in (5, 0, 70, 20, 19, 9, 10))
-    groups = [group.tolist() for group in groups_of_pieces(documents, 10, 4)]
+    groups = [group.tolist() for group in groups_by_length(documents, 4, 10)]
     assert groups == [[2], [3, 4], [6, 5, 0]]
-    assert [len(group) for group in groups_of_pieces(documents, 0, 4)] == [4, 2]
+    assert [len(group) for group in groups_by_length(documents, 4)] == [4, 2]
 
 
 @pytest.mark.parametrize("cell", CELLS)
@@ -59,8 +60,8 @@ def test_a_document_gets_the_mean_of_its_pieces(cell, monkeypatch):
     ]
     short, names = [2, 5, END], CELLS[cell].adapt
     documents = Ragged.of([short, np.concatenate(pieces)])
-    adapted = adapt(model, parent, documents, Adaptation(names, 0.1, 2, 3, END, piece=8))
-    apart = adapt(model, parent, Ragged.of([short, *pieces]), Adaptation(names, 0.1, 2, 3, END))
+    adapted = adapt(model, parent, documents, Recipe(names, 0.1, 2, 3, END, piece=8))
+    apart = adapt(model, parent, Ragged.of([short, *pieces]), Recipe(names, 0.1, 2, 3, END))
     for name in names:
         assert_allclose(adapted[name], [apart[name][0], apart[name][1:].mean(axis=0)], atol=1e-12)
 

@@ -9,13 +9,14 @@ from npdocnade.nn.layers import unit_rows
 from npdocnade.text.ragged import Ragged
 from npdv import DocumentVectors
 from npdv.adaptation import adapt as adaptation
-from npdv.adaptation.adapt import Adaptation, WordStep, adapt_word_bias, output_bias_gradients
+from npdv.adaptation.adapt import adapt_word_bias, output_bias_gradients
 from npdv.evaluation.features import parent_blocks
 from npdv.network.checks import CLASSES, DOCUMENTS, tiny_model
 from npdv.network.network import CELLS
+from npdv.reference.vectors import Recipe
 from tests.samples import SMALL_LM, THEMES
 
-WHOLE = Adaptation(("b_w",), 0.1)
+WHOLE = Recipe(("b_w",), 0.1)
 
 
 @pytest.mark.parametrize("cell", CELLS)
@@ -38,7 +39,7 @@ def test_cuts_between_sentences_do_not_change_the_gradient():
     model, parent = tiny_model("lstm", 0)
     documents = Ragged.of([np.tile([3, 1, 0, 6, 2, 5, 0], 200), [4, 1, 0]])
     whole, in_pieces = (
-        output_bias_gradients(model, parent, documents, Adaptation(("b_w",), 0.1, 1, 3, 0, piece))
+        output_bias_gradients(model, parent, documents, Recipe(("b_w",), 0.1, 1, 3, 0, piece))
         for piece in (0, 12)
     )
     for name in ("b_c", "b_w"):
@@ -51,8 +52,9 @@ def test_the_step_by_hand():
     parent |= {"K": 0 * parent["K"], "b_c": np.zeros(4), "Q": 0 * parent["Q"], "b_w": np.ones(8)}
     assert np.flatnonzero(CLASSES == 1).tolist() == [1, 2, 4]
     document, weights = Ragged.of([[1, 1, 1, 1, 1, 2, 7, 7, 7, 7, 7, 0]]), np.arange(1.0, 9)
+    how = WHOLE._replace(word_weights=weights)
     within, whole = (
-        adapt_word_bias(model, parent, document, WHOLE, WordStep(weights, within_classes))
+        adapt_word_bias(model, parent, document, how._replace(within_classes=within_classes))
         for within_classes in (True, False)
     )
     step = np.zeros(8)  # 2 is seen less often than expected; 7 and 0 are alone in their classes
@@ -86,8 +88,8 @@ def test_a_word_weighs_its_idf_and_the_paper_preset_its_rarity():
         for preset in ("default", "paper")
     )
     a_b_c = [default.vocabulary_[word] for word in "abc"]
-    assert_allclose(default.model_.word_step.weights[a_b_c], 1 + np.log(4 / np.array([4, 3, 2])))
-    assert_allclose(paper.model_.word_step.weights[a_b_c], np.log(16 / np.array([6, 3, 2])))
+    assert_allclose(default.model_.recipe.word_weights[a_b_c], 1 + np.log(4 / np.array([4, 3, 2])))
+    assert_allclose(paper.model_.recipe.word_weights[a_b_c], np.log(16 / np.array([6, 3, 2])))
 
 
 @pytest.mark.parametrize("cell", CELLS)

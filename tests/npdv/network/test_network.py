@@ -7,13 +7,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from npdocnade import check_gradients
 from npdocnade.nn.gradients import dense
 from npdocnade.text.ragged import Ragged
-from npdv.adaptation.adapt import Adaptation, adapt
+from npdv.adaptation.adapt import adapt
 from npdv.adaptation.parts import vectorize
 from npdv.adaptation.reduction import fit_projection
 from npdv.network import lstm, softmax
 from npdv.network.checks import CLASSES, DOCUMENTS, all_cases, tiny_model
 from npdv.network.network import CELLS, adaptable
 from npdv.network.windows import document_windows, stream_windows
+from npdv.reference.vectors import Recipe
 
 
 def sigmoid(x):
@@ -101,7 +102,7 @@ def test_a_batch_equals_each_document_adapted_alone(cell, unfrozen, reset_at):
     model, parent = tiny_model(cell, 0)
     before, how = (
         {name: x.copy() for name, x in parent.items()},
-        Adaptation(unfrozen, 0.1, 2, 3, reset_at),
+        Recipe(unfrozen, 0.1, 2, 3, reset_at),
     )
     adapted = adapt(model, parent, DOCUMENTS, how)
     assert tuple(adapted) == unfrozen
@@ -132,7 +133,7 @@ def test_frozen_parameters_cost_no_gradient_work(monkeypatch):
     assert set(model.forward(parent, window, None)[2](["b_f", "b_c"])) == {"b_f", "b_c"}
     monkeypatch.setattr(softmax, "word_softmax", None)
     monkeypatch.setattr(lstm, "bias_gradient", None)
-    assert set(adapt(model, parent, DOCUMENTS, Adaptation(("K",), 0.1))) == {"K"}
+    assert set(adapt(model, parent, DOCUMENTS, Recipe(("K",), 0.1))) == {"K"}
 
 
 @pytest.mark.parametrize(("n_lanes", "length"), list(product([1, 3, 20], [1, 4])))
@@ -157,6 +158,10 @@ def test_unequal_documents_are_padded_by_less_than_a_window_and_never_cut():
     assert sum((~window.active).sum() for window in windows) == 19 + 17 + 19
 
 
+def vector(adapted, parent, parts, printed):
+    return vectorize(adapted, parent, Recipe((), 0, parts=parts, printed=printed), None)
+
+
 def test_equations_1_to_3_by_hand():
     parent = {name: np.ones(2) for name in ("b_f", "b_i", "b_o", "b_g", "b_l", "b_c")}
     changes = {
@@ -169,20 +174,18 @@ def test_equations_1_to_3_by_hand():
     }
     adapted = {name: parent[name] + [change] for name, change in changes.items()}
     b_m = [0.6, 0.8, 0, 1, 0, 0, -1, 0]  # n() of no change is 0
-    assert_allclose(vectorize(adapted, parent, ("b_m",), False), [b_m])
-    assert_allclose(vectorize(adapted, parent, ("b_a",), False), [[*b_m, 1, 0]])
-    assert_allclose(
-        vectorize(adapted, parent, ("d_m",), False), [[*np.divide([*b_m, 1, 0], 2), 0, 1]]
-    )
-    assert_allclose(vectorize(adapted, parent, ("b_c",), True), [[1, 10] / np.sqrt(101)])
+    assert_allclose(vector(adapted, parent, ("b_m",), False), [b_m])
+    assert_allclose(vector(adapted, parent, ("b_a",), False), [[*b_m, 1, 0]])
+    assert_allclose(vector(adapted, parent, ("d_m",), False), [[*np.divide([*b_m, 1, 0], 2), 0, 1]])
+    assert_allclose(vector(adapted, parent, ("b_c",), True), [[1, 10] / np.sqrt(101)])
 
 
 def test_matrices_are_read_column_by_column():
     adapted = {"H": np.array([[[1.0, 2], [3, 4]]]), "K": np.array([[[5.0, 6]]])}
     parent = {"H": np.zeros((2, 2)), "K": np.array([[2.0, 2]])}
-    assert_allclose(vectorize(adapted, parent, ("h", "k"), True), [[1, 3, 2, 4, 5, 6]])
+    assert_allclose(vector(adapted, parent, ("h", "k"), True), [[1, 3, 2, 4, 5, 6]])
     assert_allclose(
-        vectorize(adapted, parent, ("h", "k"), False), [[*[1, 3, 2, 4] / np.sqrt(30), 0.6, 0.8]]
+        vector(adapted, parent, ("h", "k"), False), [[*[1, 3, 2, 4] / np.sqrt(30), 0.6, 0.8]]
     )
 
 

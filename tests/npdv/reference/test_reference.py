@@ -11,7 +11,7 @@ import npdv.reference
 from npdocnade import check_gradients
 from npdocnade.nn.gradients import dense
 from npdocnade.text.ragged import Ragged
-from npdv.adaptation.adapt import Adaptation, adapt, output_bias_gradients
+from npdv.adaptation.adapt import adapt, output_bias_gradients
 from npdv.network.checks import CLASSES, DOCUMENTS, tiny_model
 from npdv.network.network import adaptable
 from npdv.network.windows import document_windows, stream_windows
@@ -19,6 +19,7 @@ from npdv.reference import adaptation, language_model
 from npdv.reference.cells import zero_state
 from npdv.reference.language_model import document_loss, forward, inputs_of
 from npdv.reference.softmax import draw_word, word_loss
+from npdv.reference.vectors import Recipe
 
 both_cells = pytest.mark.parametrize("cell", ["lstm", "rnn"])
 
@@ -120,7 +121,7 @@ def test_the_network_truncates_in_the_same_way(cell):
 @pytest.mark.parametrize("reset_at", [None, 2])
 def test_batched_adaptation_equals_the_plain_one(cell, unfrozen, reset_at):
     model, parent = tiny_model(cell, 0)
-    batch = adapt(model, parent, DOCUMENTS, Adaptation(unfrozen, 0.1, 2, 3, reset_at))
+    batch = adapt(model, parent, DOCUMENTS, Recipe(unfrozen, 0.1, 2, 3, reset_at))
     plain = by_word(parent, model)
     for row, document in enumerate(DOCUMENTS):
         alone = adaptation.adapt(plain, CLASSES, document, unfrozen, 0.1, 2, 3, reset_at)
@@ -132,7 +133,7 @@ def test_batched_adaptation_equals_the_plain_one(cell, unfrozen, reset_at):
 @both_cells
 def test_the_step_of_b_w_starts_from_the_plain_gradient(cell):
     model, parent = tiny_model(cell, 0)
-    batch = output_bias_gradients(model, parent, DOCUMENTS, Adaptation(("b_w",), 0.1))["b_w"]
+    batch = output_bias_gradients(model, parent, DOCUMENTS, Recipe(("b_w",), 0.1))["b_w"]
     expected = [whole(by_word(parent, model), document)[1]["b_w"] for document in DOCUMENTS]
     assert_allclose(batch[:, model.classes.row], expected, atol=1e-12)
 

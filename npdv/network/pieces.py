@@ -34,10 +34,10 @@ def cut(documents: Ragged, size: int, end: int | None) -> Pieces:
     return Pieces(Ragged(documents.words, np.append(starts, len(documents.words))), owners, before)
 
 
-def groups_of_pieces(documents: Ragged, size: int, lanes: int) -> Iterator[np.ndarray]:
+def groups_by_length(documents: Ragged, lanes: int, size: int = 0) -> Iterator[np.ndarray]:
     """The indices of the documents that have words, longest first, in groups that fill `lanes`.
 
-    A document with more pieces than that comes alone.
+    Each piece of this `size` takes a lane. A document with more pieces than `lanes` comes alone.
     """
     order = np.argsort(-documents.lengths, kind="stable")[: np.count_nonzero(documents.lengths)]
     before = np.r_[0, np.cumsum(_count_pieces(documents.lengths[order], size))]

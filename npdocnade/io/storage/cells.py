@@ -1,12 +1,23 @@
 """What the writers of tables share."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
 Row = Sequence[Any]
 Batch = list[Sequence[Any]]  # consecutive rows, as a list of columns
-ReadBatches = Callable[[], Iterator[Batch]]  # each call starts a new pass over the table
+
+EXCEL_COLUMNS = 16_384
+EXCEL_DIGITS = 15  # Excel rounds a number to this many digits
+
+
+class Sheet(NamedTuple):
+    """A worksheet. The columns that `percent` names hold shares, and show 0.25 as 25.0%."""
+
+    title: str
+    header: Sequence[str]
+    rows: Iterable[Row]
+    percent: Collection[str] = ()
 
 
 class ArrowCell(str):

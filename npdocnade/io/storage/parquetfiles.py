@@ -1,24 +1,27 @@
 """Write a Parquet file, in which each column has one type."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import pyarrow
+from pyarrow import parquet
+
 from .atomic import atomic_write
-from .cells import ArrowCell, ReadBatches, cell_text
+from .cells import ArrowCell, Batch, cell_text
 from .seals import seal_file
 
 log = logging.getLogger(__name__)
+
+ReadBatches = Callable[[], Iterable[Batch]]  # each call starts a new pass over the table
+_DOES_NOT_FIT = (pyarrow.ArrowException, OverflowError, TypeError)
 
 
 def write_parquet(
     path: str | Path, header: Sequence[str], read_batches: ReadBatches, given: Mapping[int, Any]
 ) -> None:
     """`given` has Arrow fields by position. The other columns' cells decide their types."""
-    import pyarrow
-    from pyarrow import parquet
-
     for columns in read_batches() if given else ():
         given = {at: field for at, field in given.items() if _fits(columns[at], field)}
     types = {at: _ArrowType() for at in range(len(header)) if at not in given}
@@ -27,7 +30,7 @@ def write_parquet(
             kind.widen(columns[at])
     mixed = [at for at, kind in types.items() if kind.is_mixed]
     fields = {at: _without_order(field) for at, field in given.items()} | {
-        at: pyarrow.field("", "string" if kind.is_mixed or kind.arrow is None else kind.arrow)
+        at: pyarrow.field("", "string" if kind.is_mixed or not kind.kinds else kind.arrow)
         for at, kind in types.items()
     }
     schema = pyarrow.schema(fields[at].with_name(name) for at, name in enumerate(header))
@@ -45,24 +48,18 @@ def write_parquet(
 
 
 def _array(cells: Sequence[Any], field: Any) -> Any:
-    import pyarrow
-
     return pyarrow.array([c.array[0] if isinstance(c, ArrowCell) else c for c in cells], field.type)
 
 
 def _fits(cells: Sequence[Any], field: Any) -> bool:
-    import pyarrow
-
     try:
         return _array(cells, field).null_count == 0 or field.nullable
-    except (pyarrow.ArrowException, OverflowError, TypeError):
+    except _DOES_NOT_FIT:
         return False
 
 
 def _without_order(field: Any) -> Any:
     """Categories are listed anew as they come up, so they must not claim to be in order."""
-    import pyarrow
-
     if not pyarrow.types.is_dictionary(field.type):
         return field
     return field.with_type(pyarrow.dictionary(field.type.index_type, field.type.value_type))
@@ -72,28 +69,21 @@ class _ArrowType:
     """The narrowest type that holds a column's cells as they are."""
 
     def __init__(self) -> None:
-        self.arrow: Any = None
+        self.arrow = pyarrow.null()
         self.kinds: set[type] = set()
         self.is_mixed = self.has_long_integer = False
 
     def widen(self, cells: Sequence[Any]) -> None:
-        import pyarrow
-
-        kinds = set(map(type, cells)) - {type(None)}
-        self.kinds |= kinds
-        if int in kinds:
+        self.kinds |= set(map(type, cells)) - {type(None)}
+        if int in self.kinds:
             self.has_long_integer |= any(type(cell) is int and abs(cell) > 2**53 for cell in cells)
         # Arrow would mix other kinds too, and lose the time of day or turn true into 1.0.
         if len(self.kinds) > 1 and (self.kinds != {int, float} or self.has_long_integer):
             self.is_mixed = True
-        if kinds and not self.is_mixed:
+        if not self.is_mixed:
             try:
-                found = pyarrow.array(cells).type
-                both = [
-                    pyarrow.schema([("", kind)])
-                    for kind in (found if self.arrow is None else self.arrow, found)
-                ]
+                both = [pyarrow.schema({"": x}) for x in (self.arrow, pyarrow.array(cells).type)]
                 self.arrow = pyarrow.unify_schemas(both, promote_options="permissive").types[0]
                 self.is_mixed = "struct<>" in str(self.arrow)  # Parquet has no empty objects
-            except (pyarrow.ArrowException, OverflowError, TypeError):
+            except _DOES_NOT_FIT:
                 self.is_mixed = True

@@ -12,10 +12,8 @@ from ...common.batches import batches
 from ...common.errors import InputError, require
 from ..spool import Spool
 from .atomic import atomic_write, write_faults
-from .cells import Batch, Row, cell_text
-from .parquetfiles import write_parquet
+from .cells import EXCEL_COLUMNS, EXCEL_DIGITS, Batch, Row, Sheet, cell_text
 from .seals import seal_file
-from .workbooks import EXCEL_COLUMNS, EXCEL_DIGITS, Sheet, write_workbook
 
 LIBRARIES = {".csv": "csv", ".xlsx": "openpyxl", ".parquet": "pyarrow"}
 BATCH_CELLS = 2**17  # a batch ends at this many cells, or at BATCH_CHARACTERS
@@ -74,10 +72,15 @@ def write_table(
         def read_batches() -> Iterator[Batch]:
             return (_with_numbers(columns, numeric) for columns in spool)
 
+        # Each of the two writers needs a library that is optional and slow to import.
         if suffix == ".xlsx":
+            from .workbooks import write_workbook
+
             rows = (row for columns in read_batches() for row in zip(*columns, strict=True))
             write_workbook(path, Sheet("Sheet", header, rows, percent), sheets, wrap)
         else:
+            from .parquetfiles import write_parquet
+
             write_parquet(path, header, read_batches, types)
 
 

@@ -20,6 +20,7 @@ from .atomic import atomic_write
 from .seals import seal_file
 from .tables import write_csv
 
+SUFFIXES = (".npy", ".csv", ".parquet", ".txt")
 LABEL_SEPARATOR = "|"
 VECTOR_COLUMN = re.compile(r"v\d+")
 
@@ -32,100 +33,85 @@ class VectorBlock(NamedTuple):
     vectors: np.ndarray
 
 
-class _VectorTable:
-    """All the blocks, held in a spool.
-
-    A header needs the number of rows and whether any has a label, which only the last block shows.
-    """
-
-    def __init__(self, blocks: Iterable[VectorBlock], spool: Spool) -> None:
-        self.spool, self.rows, self.width, has_labels = spool, 0, 0, False
-        for documents, known_words, vectors in blocks:
-            count, width = vectors.shape
-            if not len(documents) == len(known_words) == count or self.width not in (0, width):
-                raise ValueError("the blocks' sizes do not agree")
-            labels = [LABEL_SEPARATOR.join(document.labels) for document in documents]
-            ids = [document.id for document in documents]
-            columns = {"id": ids, "label": labels, "known_words": list(map(int, known_words))}
-            spool.append((columns, vectors.astype("<f4")))
-            self.rows, self.width = self.rows + count, width
-            has_labels |= any(labels)
-        self.names = ["id", *["label"] * has_labels, "known_words"]
-        self.header = self.names + [f"v{column}" for column in range(self.width)]
-
-    def __iter__(self) -> Iterator[tuple[list[list], np.ndarray]]:
-        """For each block, its columns in the order of `names`, and its vectors."""
-        for columns, vectors in self.spool:
-            yield [columns[name] for name in self.names], vectors
-
-
-def check_vector_path(path: str | Path) -> None:
-    """Fail now, and not after the work, if vectors cannot be stored in a file of this name."""
+def check_vector_path(path: str | Path) -> str:
+    """The suffix of `path`. Fail now, and not after the work, if it cannot store vectors."""
     suffix = Path(path).suffix.lower()
-    if suffix not in WRITERS:
-        raise InputError(f"{path}: unknown kind of vector file: end it in {', '.join(WRITERS)}")
+    if suffix not in SUFFIXES:
+        raise InputError(f"{path}: unknown kind of vector file: end it in {', '.join(SUFFIXES)}")
     if suffix == ".parquet":
         require("pyarrow.parquet", str(path), "formats")
+    return suffix
 
 
 def write_vectors(path: str | Path, blocks: Iterable[VectorBlock]) -> int:
     """Stream `blocks` to `path`, in the format that its suffix names. Returns the rows written."""
-    check_vector_path(path)
-    # Beside the output, because the system's temporary folder may be small or held in memory.
+    suffix, n_rows, width, has_labels = check_vector_path(path), 0, 0, False
+    # A header needs the number of rows and whether any has a label, so the blocks wait in a spool.
+    # It is beside the output, because the system's temporary folder may be small or held in memory.
     with Spool[tuple](Path(path).parent) as spool:
-        table = _VectorTable(blocks, spool)
-        WRITERS[Path(path).suffix.lower()](path, table)
-    return table.rows
+        for documents, known_words, vectors in blocks:
+            ids = [document.id for document in documents]
+            labels = [LABEL_SEPARATOR.join(document.labels) for document in documents]
+            columns = {"id": ids, "label": labels, "known_words": list(map(int, known_words))}
+            spool.append((columns, vectors.astype("<f4")))
+            n_rows, width = n_rows + len(vectors), vectors.shape[1]
+            has_labels |= any(labels)
+        names = ["id", *["label"] * has_labels, "known_words"]
+        header = names + [f"v{column}" for column in range(width)]
+        batches = ([*map(columns.get, names), *vectors.T] for columns, vectors in spool)
+        if suffix == ".npy":
+            _write_npy(path, (n_rows, width), spool)
+        elif suffix == ".txt":
+            _write_word2vec(path, (n_rows, width), spool)
+        elif suffix == ".csv":
+            write_csv(path, header, (row for batch in batches for row in zip(*batch, strict=True)))
+        else:
+            import pyarrow.parquet
+
+            types = ["string"] * (len(names) - 1) + ["int64"] + ["float32"] * width
+            schema = pyarrow.schema(zip(header, types, strict=True))
+            with atomic_write(path) as stream, pyarrow.parquet.ParquetWriter(stream, schema) as out:
+                for batch in batches:
+                    out.write_table(pyarrow.table(batch, schema=schema))
+            seal_file(path)
+    return n_rows
 
 
 def read_vectors(path: str | Path) -> np.ndarray:
     """The float32 rows of a file that `write_vectors` wrote. A .npy file is memory-mapped."""
-    check_vector_path(path)
-    suffix = Path(path).suffix.lower()
+    suffix = check_vector_path(path)
     with read_faults(str(path)):
         os.stat(path)  # an absent file is not a damaged one
     with library_faults(str(path), f"a {suffix} vector"):
-        vectors = READERS[suffix](path)
+        if suffix == ".npy":
+            vectors = np.lib.format.open_memmap(path, mode="r")
+        elif suffix == ".txt":
+            vectors = np.array([as_vector(row, place) for place, _, row in read_entries(path)])
+        elif suffix == ".csv":
+            vectors = np.array(list(_csv_vectors(path)))
+        else:
+            table = require("pyarrow.parquet", str(path), "formats").read_table(path)
+            columns = table.columns[_first_vector_column(table.column_names) :]
+            vectors = np.array([column.to_numpy() for column in columns]).T
     if vectors.ndim != 2 or vectors.size == 0 or vectors.dtype.kind not in "fiu":
         raise InputError(f"{path}: holds no rows of vectors: write the vectors again")
     return vectors.astype(np.float32, copy=False)
 
 
-def _write_npy(path: str | Path, table: _VectorTable) -> None:
-    header = {"descr": "<f4", "fortran_order": False, "shape": (table.rows, table.width)}
+def _write_npy(path: str | Path, shape: tuple[int, int], spool: Spool) -> None:
+    header = {"descr": "<f4", "fortran_order": False, "shape": shape}
     with atomic_write(path) as stream:
         np.lib.format.write_array_header_1_0(stream, header)
-        for _, vectors in table:
+        for _, vectors in spool:
             stream.write(vectors.tobytes())
 
 
-def _write_csv(path: str | Path, table: _VectorTable) -> None:
-    rows = (
-        [*cells, *vector]
-        for columns, vectors in table
-        for *cells, vector in zip(*columns, vectors, strict=True)
-    )
-    write_csv(path, table.header, rows)
-
-
-def _write_parquet(path: str | Path, table: _VectorTable) -> None:
-    import pyarrow
-    from pyarrow import parquet
-
-    types = ["string"] * (len(table.names) - 1) + ["int64"] + ["float32"] * table.width
-    schema = pyarrow.schema(zip(table.header, types, strict=True))
-    with atomic_write(path) as stream, parquet.ParquetWriter(stream, schema) as writer:
-        for columns, vectors in table:
-            writer.write_table(pyarrow.table([*columns, *vectors.T], schema=schema))
-    seal_file(path)
-
-
-def _write_word2vec(path: str | Path, table: _VectorTable) -> None:
+def _write_word2vec(path: str | Path, shape: tuple[int, int], spool: Spool) -> None:
     uses: dict[str, int] = {}
     with atomic_write(path) as stream:
-        stream.write(f"{table.rows} {table.width}\n".encode())
-        for (ids, *_), vectors in table:
-            for id_, vector in zip(ids, vectors, strict=True):
+        stream.write(b"%d %d\n" % shape)
+        for columns, vectors in spool:
+            for id_, vector in zip(columns["id"], vectors, strict=True):
                 key = stem = re.sub(r"[\s\0-\x08]", "_", id_) or "_"  # a space would end the key
                 while key in uses:  # a reader keeps one vector for each key
                     uses[stem] += 1
@@ -134,41 +120,18 @@ def _write_word2vec(path: str | Path, table: _VectorTable) -> None:
                 stream.write(f"{key} {' '.join(map(str, vector))}\n".encode("utf-8", "replace"))
 
 
-def _vector_columns(names: list[str]) -> list[str]:
-    return list(takewhile(VECTOR_COLUMN.fullmatch, reversed(names)))[::-1]
+def _first_vector_column(names: list[str]) -> int:
+    return len(names) - len(list(takewhile(VECTOR_COLUMN.fullmatch, reversed(names))))
 
 
-def _read_npy(path: str | Path) -> np.ndarray:
-    return np.lib.format.open_memmap(path, mode="r")
-
-
-def _read_csv(path: str | Path) -> np.ndarray:
+def _csv_vectors(path: str | Path) -> Iterator[np.ndarray]:
     allow_long_cells()
     with open(path, encoding="utf-8-sig", errors="replace", newline="") as stream:
         reader = csv.reader(stream)
         header = next(reader, [])
-        start, vectors = len(header) - len(_vector_columns(header)), []
+        start = _first_vector_column(header)
         for row in filter(None, reader):
             place = f"{path}, line {reader.line_num}"
             if len(row) != len(header):
                 raise InputError(f"{place}: {len(row)} fields, not {len(header)}: fix the line")
-            vectors.append(as_vector(row[start:], place))
-    return np.array(vectors)
-
-
-def _read_parquet(path: str | Path) -> np.ndarray:
-    table = require("pyarrow.parquet", str(path), "formats").read_table(path)
-    return np.array([table[name].to_numpy() for name in _vector_columns(table.column_names)]).T
-
-
-def _read_word2vec(path: str | Path) -> np.ndarray:
-    return np.array([as_vector(numbers, place) for place, _, numbers in read_entries(path)])
-
-
-WRITERS = {
-    ".npy": _write_npy,
-    ".csv": _write_csv,
-    ".parquet": _write_parquet,
-    ".txt": _write_word2vec,
-}
-READERS = {".npy": _read_npy, ".csv": _read_csv, ".parquet": _read_parquet, ".txt": _read_word2vec}
+            yield as_vector(row[start:], place)

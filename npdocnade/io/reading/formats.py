@@ -14,13 +14,13 @@ from .decoding import Decoder, whole_lines
 from .documents import Document, ReadOptions
 from .streams import look_ahead, unpack
 from .tables.columns import is_known_name
-from .tables.delimited import EXCEL_HINT, find_delimiter, read_delimited, split_sample
+from .tables.delimited import EXCEL_HINT, delimited_rows, find_delimiter, split_sample
 from .tables.excelfiles import sheet_rows
-from .tables.headers import find_named_header, usual_width
+from .tables.headers import find_named_header, split_header, usual_width
 from .tables.jsonfiles import is_json, json_records, jsonl_records
 from .tables.parquetfiles import parquet_table
 from .tables.records import record_table
-from .tables.rows import split_header, table_documents, warn_of_blanks
+from .tables.rows import table_documents, warn_of_blanks
 
 log = logging.getLogger(__name__)
 
@@ -56,8 +56,8 @@ def file_documents(
     if kind in ("xlsx", "parquet") and (not stream.seekable() or name.lower().endswith(".gz")):
         stream = io.BytesIO(unpack(stream, name)[1].read())  # both keep their index at the end
     if kind == "xlsx":
-        table = split_header(sheet_rows(stream, name, options.sheet), name, options, ragged=True)
-        return table_documents(table, name, options)
+        rows = sheet_rows(stream, name, options.sheet)
+        return table_documents(split_header(rows, name, options.header, ragged=True), name, options)
     if kind == "parquet":
         return table_documents(parquet_table(stream, name, options), name, options)
     if suffix in (".xls", ".ods", ".numbers") and not kind:
@@ -87,7 +87,7 @@ def file_documents(
                 text_columns=options.text_columns or ("2",),
                 label_column=options.label_column or "1",
             )
-        table = read_delimited(lines, name, options)
+        table = split_header(delimited_rows(lines, name, options), name, options.header)
     return table_documents(table, name, options)
 
 

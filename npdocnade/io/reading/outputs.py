@@ -7,7 +7,7 @@ read back from a corpus folder.
 import csv
 import io
 import re
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 from zipfile import ZipFile
@@ -15,7 +15,7 @@ from zipfile import ZipFile
 from ...common.errors import InputError
 from ..storage.seals import is_intact
 from .tables.excelfiles import sheet_rows
-from .tables.parquetfiles import parquet_names
+from .tables.parquetfiles import parquet_fields
 
 Kind = Literal["model", "coder", "page", "table", "vectors", "plot", "classes"]
 
@@ -80,8 +80,7 @@ def _head(path: str | Path) -> bytes:
 
 def model_maker(path: str | Path) -> str | None:
     """The program that the model file at `path` is for."""
-    with open(path, "rb") as stream:
-        found = re.search(rb'"kind": "(\w+)"', stream.read(1000))
+    found = re.search(rb'"kind": "(\w+)"', _head(path)[:1000])
     return found[1].decode() if found else None
 
 
@@ -91,10 +90,7 @@ def _column_names(path: str | Path, head: bytes) -> list[str]:
         lines = io.StringIO(re.sub("[;\t]", ",", head.decode("utf-8-sig", "replace")), None)
         names = next(csv.reader(lines), [])
         return names[:-1] if len(head) == PEEK_SIZE and b"\n" not in head else names  # it is cut
-    if suffix in (".parquet", ".xlsx"):
+    if suffix == ".xlsx":
         with suppress(InputError, StopIteration), open(path, "rb") as stream:
-            if suffix == ".parquet":
-                return parquet_names(stream, str(path))
-            with closing(sheet_rows(stream, str(path), "Sheet1")) as rows:
-                return next(rows)[1]
-    return []
+            return next(sheet_rows(stream, str(path), "Sheet1"))[1]
+    return list(parquet_fields([Path(path)])) if suffix == ".parquet" else []

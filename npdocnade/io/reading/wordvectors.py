@@ -11,8 +11,7 @@ import sys
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import redirect_stdout
-from itertools import takewhile
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import IO
 
@@ -147,15 +146,12 @@ def _binary_entries(stream: IO[bytes], count: int, width: int, name: str) -> Ite
 
 def _count_numbers(line: bytes) -> int:
     """How many numbers end `line`, not counting its first field."""
-
-    def is_number(field: bytes) -> bool:
-        try:
+    count = 0
+    with suppress(ValueError):
+        for field in reversed(line.split()[1:]):
             float(field)
-        except ValueError:
-            return False
-        return True
-
-    return len(list(takewhile(is_number, reversed(line.split()[1:]))))
+            count += 1
+    return count
 
 
 def _text_entries(text: Iterable[str], name: str) -> Iterator[Entry]:

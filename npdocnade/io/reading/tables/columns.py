@@ -1,11 +1,14 @@
 """Which columns hold the text, the labels and the id: by option, else by name, else by content."""
 
+import logging
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
 from ....common.errors import InputError
 from ..documents import ReadOptions
+
+log = logging.getLogger(__name__)
 
 TEXT_NAMES = (
     *("text", "texts", "body", "content", "contents", "document", "documents", "doc", "review"),
@@ -26,14 +29,6 @@ PANDAS_INDEX = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")
 MAX_NAME_LENGTH = 60  # of a column, a label or an id
 MAX_CATEGORIES = 20  # as many as a multiple-choice question may have
 WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\d_]+")  # some scripts have no spaces
-
-
-class Columns(NamedTuple):
-    """Positions in a row."""
-
-    text: list[int]
-    label: int | None
-    id: int | None
 
 
 def normal_name(name: str) -> str:
@@ -57,47 +52,78 @@ def find_named(names: Sequence[str], wanted: Sequence[str]) -> int | None:
 
 
 def choose_columns(
-    names: list[str], values: list[list[str]], has_header: bool, options: ReadOptions, source: str
-) -> Columns:
-    """Choose the text, label and id columns. `values` holds a sample of each column."""
+    names: list[str], sample: list[list[str]], has_header: bool, options: ReadOptions, source: str
+) -> tuple[list[int], int | None, int | None]:
+    """The positions of the texts, the label and the id, in a table with a `sample` of rows."""
+    values = [[row[at] if at < len(row) else "" for row in sample] for at in range(len(names))]
+    unused = {at: normal_name(x) for at, x in enumerate(names) if not PANDAS_INDEX.fullmatch(x)}
+
+    def take(at: Any) -> Any:
+        unused.pop(at, None)
+        return at
 
     def given(column: str | None, flag: str) -> int | None:
-        if column is None or (str(column).casefold() == "none" and column not in names):
+        if column is None or (column.casefold() == "none" and column not in names):
             return None
         return look_up(column, names, flag, source)
 
-    text = [look_up(column, names, "--text-column", source) for column in options.text_columns]
-    label = given(options.label_column, "--label-column")
-    id_ = given(options.id_column, "--id-column")
-
-    def unused() -> dict[int, str]:
-        taken = (*text, label, id_)
-        return {
-            column: normal_name(name)
-            for column, name in enumerate(names)
-            if column not in taken and not PANDAS_INDEX.fullmatch(name)
-        }
-
     def named(wanted: Sequence[str]) -> int | None:
-        left = unused()
-        return next((at for name in wanted for at in left if left[at] == name), None)
+        return next((at for name in wanted for at in unused if unused[at] == name), None)
 
+    def show(*positions: int) -> str:
+        shown = [names[at] for at in positions]
+        return "column " + (list_names(shown) if has_header else ", ".join(shown))
+
+    texts = [take(look_up(name, names, "--text-column", source)) for name in options.text_columns]
+    label = take(given(options.label_column, "--label-column"))
+    id_ = take(given(options.id_column, "--id-column"))
     if options.label_column is None:
-        label = named(LABEL_NAMES)
+        label = take(named(LABEL_NAMES))
     if options.id_column is None:
-        id_ = named(ID_NAMES)
-    if not text:
-        if not unused():
-            raise InputError(
-                f"{source}: no column of text among {list_names(names)}: "
-                "name one with --text-column"
-            )
-        text = [_text_column(unused(), values)]
+        id_ = take(named(ID_NAMES))
+    if not (texts or unused):
+        raise InputError(
+            f"{source}: no column of text among {list_names(names)}: name one with --text-column"
+        )
+    texts = texts or [take(_text_column(unused, values))]
     if options.id_column is None and id_ is None:
-        id_ = _id_column(unused(), values, text[0])
+        id_ = take(_id_column(unused, values, texts[0]))
     if options.label_column is None and label is None:
-        label = _label_column(unused(), values, has_header)
-    return Columns(text, label, id_)
+        label = take(_label_column(unused, values, has_header))
+
+    parts = [
+        f"text from {show(*texts)}",
+        "no labels" if label is None else f"labels from {show(label)}",
+        "ids are row numbers" if id_ is None else f"ids from {show(id_)}",
+        *([f"not read as text: {show(*unused)}"] if unused else []),
+        *([] if has_header else ["no header"]),
+    ]
+    log.info(
+        f"{source}: {'; '.join(parts)} (to change: --text-column, --label-column, --id-column)"
+    )
+    if not options.text_columns:
+        # A column with a name is listed above as not read, and so needs no warning.
+        others = [at for at in range(len(names)) if at not in (*texts, label, id_)]
+        unnamed = {at: values[at] for at in others if not (has_header and at in unused)}
+        _warn_of_text_column(values[texts[0]], unnamed, source)
+    return texts, label, id_
+
+
+def _warn_of_text_column(chosen: list[str], others: dict[int, list[str]], source: str) -> None:
+    text = [cell for cell in chosen if cell.strip() and not NUMBER.fullmatch(cell)]
+    if not any(letter.isalpha() or letter == " " for cell in text for letter in cell):
+        log.warning(f"{source}: the column taken as the text has no words: see --text-column")
+    elif _is_categorical(text):
+        log.warning(
+            f"{source}: the column taken as the text holds only a few short values, such as "
+            f"{text[0]!r}: see --text-column"
+        )
+    for at, cells in others.items():
+        if sum(" " in cell.strip() for cell in cells) > len(cells) / 2:
+            log.warning(
+                f"{source}: column {at + 1} also holds text, and is left out: repeat --text-column "
+                "to join columns, or pass --format lines if each line is one text"
+            )
 
 
 def list_names(names: Sequence[str]) -> str:
@@ -108,7 +134,6 @@ def list_names(names: Sequence[str]) -> str:
 
 def look_up(column: str, names: list[str], flag: str, source: str) -> int:
     """The position of the column with this name, in any case, or with this number from 1."""
-    column = str(column)
     if column in names:
         return names.index(column)
     folded = [name.casefold() for name in names]
@@ -148,10 +173,10 @@ def _holds_short_answers(cells: list[str], name: str) -> bool:
     if not cells or max(map(len, cells)) > MAX_NAME_LENGTH:
         return False
     is_one_word = name != "text" and all(cell.isascii() and " " not in cell for cell in cells)
-    return is_one_word or is_categorical(cells)
+    return is_one_word or _is_categorical(cells)
 
 
-def is_categorical(cells: list[str]) -> bool:
+def _is_categorical(cells: list[str]) -> bool:
     """Whether a column holds a few short values that repeat."""
     cells = [cell.strip() for cell in cells if cell.strip()]
     is_few = 0 < len(set(cells)) <= min(MAX_CATEGORIES, len(cells) / 2)

@@ -12,7 +12,7 @@ from .. import limits
 from ..documents import ReadOptions
 from ..streams import look_ahead
 from .headers import count_filled, find_named_header, usual_width
-from .rows import Row, Table, split_header
+from .rows import Row
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +21,8 @@ EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?[,;\t]*$', re.IGNORECASE)
 QUOTED_CELL = re.compile(r'"[^"]*(""[^"]*)*"')
 
 
-def read_delimited(lines: Iterable[str], name: str, options: ReadOptions) -> Table:
-    """The table in `lines`."""
+def delimited_rows(lines: Iterable[str], name: str, options: ReadOptions) -> Iterator[Row]:
+    """The rows in `lines`."""
     sample, lines = look_ahead(lines, len)
     delimiter, skipped = options.delimiter, 0
     if sample and (hint := EXCEL_HINT.match(sample[0])):
@@ -35,8 +35,29 @@ def read_delimited(lines: Iterable[str], name: str, options: ReadOptions) -> Tab
     if quotes is None and delimiter == "\t" and _has_stray_quotes(sample):
         log.info("%s: quotes are read as ordinary characters (to change: --quotes)", name)
         quotes = False
-    rows = _rows(islice(lines, skipped, None), skipped, delimiter, quote, quotes, name)
-    return split_header(rows, name, options, ragged=False)
+
+    lines = islice(lines, skipped, None)
+    reader = _reader(lines, delimiter, None if quotes is False else quote, strict=True)
+    check_quotes = quotes is None and delimiter == "\t"
+    line = skipped + 1
+    try:
+        for cells in reader:
+            if check_quotes and skipped + reader.line_num > line and _spans_rows(cells):
+                raise InputError(
+                    f"{name}, line {line}: a quote opens here and takes in what look like further "
+                    "rows: pass --no-quotes if they are rows, or --quotes if it is one cell"
+                )
+            yield line, cells
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        cause = "does not close at the end of its cell"
+        if "limit" in str(error):
+            cause = f"does not close within {limits.MAX_DOCUMENT_SIZE:,} characters"
+        other = "'\"'" if quote == "'" else '"\'"'
+        raise InputError(
+            f"{name}, line {line}: a quote opens and {cause}: close it, write quotes inside "
+            f"a cell as {quote * 2}, or pass --no-quotes or --quote-char {other}"
+        ) from None
 
 
 def find_delimiter(sample: list[str], quote: str = '"') -> str:
@@ -100,29 +121,3 @@ def _spans_rows(cells: list[str]) -> bool:
     """Whether each line of a TSV row that has line breaks could be a whole row by itself."""
     lines = "\t".join(cells).split("\n")
     return len(cells) > 1 and all(line.count("\t") == len(cells) - 1 for line in lines)
-
-
-def _rows(
-    lines: Iterable[str], skipped: int, delimiter: str, quote: str, quotes: bool | None, name: str
-) -> Iterator[Row]:
-    reader = _reader(lines, delimiter, None if quotes is False else quote, strict=True)
-    check_quotes = quotes is None and delimiter == "\t"
-    line = skipped + 1
-    try:
-        for cells in reader:
-            if check_quotes and skipped + reader.line_num > line and _spans_rows(cells):
-                raise InputError(
-                    f"{name}, line {line}: a quote opens here and takes in what look like further "
-                    "rows: pass --no-quotes if they are rows, or --quotes if it is one cell"
-                )
-            yield line, cells
-            line = skipped + reader.line_num + 1
-    except csv.Error as error:
-        cause = "does not close at the end of its cell"
-        if "limit" in str(error):
-            cause = f"does not close within {limits.MAX_DOCUMENT_SIZE:,} characters"
-        other = "'\"'" if quote == "'" else '"\'"'
-        raise InputError(
-            f"{name}, line {line}: a quote opens and {cause}: close it, write quotes inside "
-            f"a cell as {quote * 2}, or pass --no-quotes or --quote-char {other}"
-        ) from None

@@ -1,11 +1,88 @@
-"""Find the header, if there is one, among the first rows of a table."""
+"""Find the header, if there is one, among the first rows of a table, and split it off."""
 
+import logging
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 from statistics import median
 
-from .columns import IDENTIFIER, MAX_NAME_LENGTH, NUMBER, is_known_name
+from ....common.errors import InputError
+from ..streams import look_ahead
+from .columns import IDENTIFIER, MAX_NAME_LENGTH, NUMBER, is_known_name, list_names
+from .rows import EMPTY_CELLS, Row, Table
+
+log = logging.getLogger(__name__)
 
 MAX_TITLE_ROWS = 20
+
+
+def split_header(
+    rows: Iterable[Row], name: str, has_header: bool | None, ragged: bool = False
+) -> Table:
+    """Make a table of raw rows. If they are not `ragged`, a row with too many cells is an error."""
+    sample, rows = look_ahead(rows, lambda row: sum(map(len, row[1])))
+    sample = [row for row in sample if count_filled(row[1])]
+    cells = [row for _, row in sample]
+    if has_header is not False and (height := _qualtrics_header_rows(cells)):
+        log.info(f"{name}: skipped {height - 1} further header row(s) of a Qualtrics export")
+        further = {line for line, _ in sample[1:height]}
+        rows = (row for row in rows if row[0] not in further)
+        del sample[1:height], cells[1:height]
+        has_header = True
+    at = _find_header(cells, has_header)
+    header = None
+    if at is None:
+        names = [str(number + 1) for number in range(max(1, usual_width(cells)))]
+        if has_header is None and _may_start_with_header(cells):
+            log.warning(
+                f"{name}: line {sample[0][0]} ({list_names(cells[0])}) is read as a document: "
+                "pass --header if it names the columns, or --no-header if it does not"
+            )
+    else:
+        header_line, header = sample[at]
+        rows = dropwhile(lambda row: row[0] <= header_line, rows)
+        names, cells = [cell.strip() for cell in header], cells[at + 1 :]
+        if at:
+            log.info("%s: skipped the title above the header on line %d", name, header_line)
+        if has_header is None and not any(map(is_known_name, header)):
+            log.info("%s: took line %d as the header (to change: --no-header)", name, header_line)
+    if ragged:
+        unnamed = range(len(names), max(map(len, cells), default=0))
+        names += [str(column + 1) for column in unnamed]
+    elif len(cells) > 1 and all(row[len(names) :] == [""] for row in cells):
+        names.append("")  # some programs end every row but the header with a separator
+    return Table(names, _padded_rows(rows, names, header, name, ragged), header is not None)
+
+
+def _padded_rows(
+    rows: Iterable[Row], names: list[str], header: list[str] | None, name: str, ragged: bool
+) -> Iterator[list[str]]:
+    short = first_short = 0
+    for line, cells in rows:
+        width = len(names)
+        # A lone "" is how a table of one column spells an empty text.
+        if not "".join(cells).strip() and (width > 1 or cells != [""]):
+            yield EMPTY_CELLS if ragged or width == 1 or len(cells) > 1 else []
+        elif cells == header and width > 1:
+            log.info("%s, line %d: skipped a repeat of the header", name, line)
+        elif len(cells) == width:
+            yield cells
+        elif len(cells) < width or ragged:
+            short, first_short = short + 1, first_short or line
+            names += [str(column + 1) for column in range(width, len(cells))]
+            cells += [""] * (width - len(cells))
+            yield cells
+        else:
+            raise InputError(
+                f"{name}, line {line}: {len(cells)} fields where the table has {width}: put quotes "
+                "around text that holds the separator, or pass --delimiter, --format lines or, if "
+                "the file quotes with ', --quote-char \"'\""
+            )
+    if short and not ragged:
+        log.warning(
+            f"{name}: {short} rows have too few fields, the first on line {first_short}; the "
+            "missing ones count as empty (for one document per line, pass --format lines)"
+        )
 
 
 def count_filled(row: list[str]) -> int:
@@ -18,7 +95,7 @@ def usual_width(rows: list[list[str]]) -> int:
     return Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
 
 
-def find_header(rows: list[list[str]], expected: bool | None) -> int | None:
+def _find_header(rows: list[list[str]], expected: bool | None) -> int | None:
     """The position of the header among `rows`, none of them blank. Rows above it are a title."""
     if expected is False or not rows:
         return None
@@ -32,7 +109,7 @@ def find_header(rows: list[list[str]], expected: bool | None) -> int | None:
     return first if expected or _differs_from_data(rows[first], rows[first + 1 :]) else None
 
 
-def may_start_with_header(rows: list[list[str]]) -> bool:
+def _may_start_with_header(rows: list[list[str]]) -> bool:
     """Whether the first of `rows` could be a header, although none was detected."""
     if not rows or not _could_be_header(rows[0], rows[1:]):
         return False
@@ -44,7 +121,7 @@ def may_start_with_header(rows: list[list[str]]) -> bool:
     return all(len(cell) <= MAX_NAME_LENGTH or cell.endswith("?") for cell in cells)
 
 
-def qualtrics_header_rows(rows: list[list[str]]) -> int:
+def _qualtrics_header_rows(rows: list[list[str]]) -> int:
     """How many rows the header takes if this is an export from Qualtrics, or else 0."""
     firsts = [row[0] for row in rows[:3]]
     if len(firsts) == 3 and firsts[2].startswith('{"ImportId":'):

@@ -54,11 +54,6 @@ def parquet_table(stream: IO[bytes], name: str, options: ReadOptions) -> Table:
     return record_table(records(), name, options)._replace(on_choice=chosen.extend)
 
 
-def parquet_names(stream: IO[bytes], name: str) -> list[str]:
-    """The names of a Parquet file's columns."""
-    return _open(stream, name).schema_arrow.names
-
-
 def parquet_fields(paths: list[Path]) -> dict[str, Any]:
     """The Arrow field of each column on which all these Parquet files agree."""
     schemas = []

@@ -84,7 +84,7 @@ def read_vectors(path: str | Path) -> np.ndarray:
         os.stat(path)  # an absent file is not a damaged one
     with library_faults(str(path), f"a {suffix} vector"):
         if suffix == ".npy":
-            vectors = np.lib.format.open_memmap(path, mode="r")
+            vectors: np.ndarray = np.lib.format.open_memmap(path, mode="r")
         elif suffix == ".txt":
             vectors = np.array([as_vector(row, place) for place, _, row in read_entries(path)])
         elif suffix == ".csv":

@@ -25,7 +25,6 @@ from ..model import TopicModel
 from ..network.perplexity import perplexity
 from ..nn.gradcheck import Case
 from ..reference.checks import all_cases, as_printed, network_case
-from ..reference.supervised_checks import supervised_cases
 from .blocks import load_either
 
 
@@ -150,7 +149,7 @@ def _checks(only: str | None, model_path: str | None, seed: int, printed: bool) 
         raise InputError("--as-printed has its own small model: drop --only and -m")
     if printed:
         return as_printed(seed)
-    cases: Iterable[Case] = [*supervised_cases(seed), *all_cases(seed)]
+    cases: Iterable[Case] = all_cases(seed)
     if model_path:
         model = TopicModel.load(model_path)
         name = f"{model.settings.variant}/{model.settings.softmax}"

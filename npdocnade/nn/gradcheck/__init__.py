@@ -2,20 +2,16 @@
 
 import warnings
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any, NamedTuple
 
-from ...common.errors import InputError
 from ..gradients import Params
 from .checker import Checker
 from .function import Function
 from .layer import Layer, checked_layer
 from .results import GradientCheck, ParameterCheck
-from .second_point import ONLY_HERE, SecondPoint
+from .second_point import ONLY_HERE, check_twice
 
 __all__ = ["Case", "GradientCheck", "ParameterCheck", "check_gradients", "check_layer"]
-
-TOLERANCE, MAX_COORDINATES, DIRECTIONS = 1e-6, 200, 8
 
 
 class Case(NamedTuple):
@@ -30,9 +26,9 @@ def check_gradients(
     loss_and_grads: Callable[[Any], tuple[Any, Any]],
     params: Any,
     *,
-    tolerance: float = TOLERANCE,
-    max_coordinates: int = MAX_COORDINATES,
-    directions: int = DIRECTIONS,
+    tolerance: float = Checker.tolerance,
+    max_coordinates: int = Checker.max_coordinates,
+    directions: int = Checker.directions,
     seed: int = 0,
 ) -> GradientCheck:
     """Check a function that maps `params` to `(loss, gradients)`. Print the result for a table.
@@ -48,7 +44,9 @@ def check_gradients(
     sign can hide a mistake; a mismatch there gives a warning. Integers that have no gradient, such
     as word ids, are held fixed. Each row's note names what else was found, such as a kink.
     """
-    return _warned(_check(loss_and_grads, params, tolerance, max_coordinates, directions, seed))
+    function = Function(loss_and_grads, params)
+    checker = Checker(function, function.point, seed, tolerance, max_coordinates, directions)
+    return _warned(check_twice(checker))
 
 
 def check_layer(
@@ -75,26 +73,7 @@ def check_layer(
     The loss that is checked is sum(dy * y), added over the outputs. `options` are those of
     `check_gradients`.
     """
-    check = partial(_check, params=params, seed=seed, **options)
-    return _warned(checked_layer(Layer(forward, backward, seed), params, outputs, check))
-
-
-def _check(
-    loss_and_grads: Callable[[Any], tuple[Any, Any]],
-    params: Any,
-    tolerance: float = TOLERANCE,
-    max_coordinates: int = MAX_COORDINATES,
-    directions: int = DIRECTIONS,
-    seed: int = 0,
-) -> GradientCheck:
-    if not 0 < tolerance < 1 or directions < 1:
-        raise InputError("`tolerance` must be between 0 and 1, and `directions` at least 1")
-    function = Function(loss_and_grads, params)
-    checker = Checker(function, function.point, tolerance, max_coordinates, directions, seed)
-    rows, second = checker.run().rows, SecondPoint(checker)
-    rows = tuple(second.revised(row) if row.ok and row.judged else row for row in rows)
-    function.attempt(function.point)  # a model that copies its weights in gets its own back
-    return GradientCheck(rows)
+    return _warned(checked_layer(Layer(forward, backward, params, seed, options), outputs))
 
 
 def _warned(result: GradientCheck) -> GradientCheck:

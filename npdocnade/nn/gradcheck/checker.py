@@ -9,7 +9,7 @@ from ...common.errors import InputError
 from ..gradients import Params
 from .function import Answer, Function
 from .gaps import explained, scaled
-from .results import GradientCheck, ParameterCheck
+from .results import ParameterCheck
 from .slopes import (
     COARSE_STEPS,
     MOST_JITTER,
@@ -43,13 +43,15 @@ class Checker:
 
     function: Function
     point: Params
-    tolerance: float
-    max_coordinates: int
-    directions: int
     seed: int
+    tolerance: float = 1e-6
+    max_coordinates: int = 200
+    directions: int = 8
 
-    def run(self) -> GradientCheck:
+    def run(self) -> list[ParameterCheck]:
         """A row for each parameter, and one for each gradient that belongs to none."""
+        if not 0 < self.tolerance < 1 or self.directions < 1:
+            raise InputError("`tolerance` must be between 0 and 1, and `directions` at least 1")
         point = self.point
         first, second = self.function(point), self.function(point)
         if not np.isfinite(first.loss):
@@ -71,8 +73,8 @@ class Checker:
                 row = self.judge(name, first)
             rows.append(row.noted(OVERWRITTEN) if name in overwritten else row)
         strays = [name for name in first.grads if name not in point]
-        rows += [ParameterCheck(x, np.inf, False, "a gradient of no parameter") for x in strays]
-        return GradientCheck(tuple(rows))
+        note = "a gradient of no parameter"
+        return rows + [ParameterCheck(name, np.inf, False, note) for name in strays]
 
     def unsteady(self, name: str, first: Answer, second: Answer) -> str:
         """A note if two calls at the same point disagree about the gradient."""
@@ -110,9 +112,8 @@ class Checker:
         """The verdict from the slopes that are not at a kink, and whether any were."""
         worst, complaint, kinked, noise, is_flat = 0.0, "", False, 0.0, True
         largest = float(np.abs(gradient).max(initial=0))
-        for place, direction in self.probes(gradient.shape):
-            claimed = float(np.vdot(gradient, direction))
-            line = _line(self.loss, point, name, direction)
+        for place, direction, claimed in self.probes(gradient):
+            line = _line(lambda at: self.function(at).loss, point, name, direction)
             slope = compare(line, claimed, FLOOR * largest, self.tolerance)
             noise, is_flat = max(noise, slope.noise), is_flat and slope.measured == 0
             if slope.at_kink and not nudged:
@@ -150,8 +151,7 @@ class Checker:
         """With steps that are wide enough for float32, and errors relative to a typical entry."""
         typical = float(np.sqrt(np.mean(gradient**2)))
         worst, complaint, gap = 0.0, "", 0.0
-        for place, direction in self.probes(gradient.shape):
-            claimed = float(np.vdot(gradient, direction))
+        for place, direction, claimed in self.probes(gradient):
             line = _line(self.function.loss_or_nan, self.point, name, direction)
             slope = compare_coarsely(line, claimed, typical)
             gap = max(gap, abs(claimed - slope.measured))
@@ -171,21 +171,19 @@ class Checker:
         rng = np.random.default_rng(self.seed)
         return {name: x + size * rng.standard_normal(x.shape) for name, x in self.point.items()}
 
-    def loss(self, point: Params) -> float:
-        return self.function(point).loss
-
-    def probes(self, shape: tuple[int, ...]) -> Iterator[tuple[str, np.ndarray]]:
-        """Unit vectors to measure the slope along."""
-        if np.prod(shape) <= self.max_coordinates:
-            for index in np.ndindex(shape):
-                direction = np.zeros(shape)
+    def probes(self, gradient: np.ndarray) -> Iterator[tuple[str, np.ndarray, float]]:
+        """Unit vectors to measure along, each with its name and the slope that is claimed there."""
+        if gradient.size <= self.max_coordinates:
+            for index, claimed in np.ndenumerate(gradient):
+                direction = np.zeros(gradient.shape)
                 direction[index] = 1
-                yield f"at {list(index)}" if shape else "at its value", direction
+                yield f"at {list(index)}" if index else "at its value", direction, float(claimed)
         else:
             rng = np.random.default_rng(self.seed)
             for _ in range(self.directions):
-                direction = rng.standard_normal(shape)
-                yield "along a random direction", direction / np.linalg.norm(direction)
+                direction = rng.standard_normal(gradient.shape)
+                direction /= np.linalg.norm(direction)
+                yield "along a random direction", direction, float(np.vdot(gradient, direction))
 
 
 def _line(loss: Callable[[Params], float], point: Params, name: str, direction: np.ndarray) -> Line:

@@ -15,16 +15,16 @@ from typing import Any
 import numpy as np
 
 from ...common.errors import InputError
+from .checker import Checker
 from .function import Function, as_array, tentatively
 from .results import GradientCheck
+from .second_point import check_twice
 
 GRADIENT_NAME = re.compile(  # as dc, g_c, grad_c or c_bar, but not as data or dist
     r"_?(d(?!ata|ist|iff|en|im|rop|epth|ot|ecay|iag|ummy).+|g_?[a-z]\d?(_.*)?"
     r"|.*(grad|upstream|_bar|err).*)",
     re.IGNORECASE,
 )
-
-Check = Callable[["Layer"], GradientCheck]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,9 @@ class Layer:
 
     forward: Callable[..., Any]
     backward: Callable[..., Any] | None
+    params: Any
     seed: int
+    options: dict[str, Any]  # the other keywords of `check_gradients`
     n_outputs: int = 1  # how many of the values that `forward` returns come before the cache
     only: int | None = None  # the one output whose upstream gradient is not zero
     altered: int | None = None  # an argument of the backward pass that is given other values
@@ -53,6 +55,11 @@ class Layer:
             arguments = [np.array(group) if same_shapes else tuple(group), *cache]
         return loss, backward(*arguments)
 
+    def check(self) -> GradientCheck:
+        """What `check_gradients` finds for this loss."""
+        function = Function(self, self.params)
+        return check_twice(Checker(function, function.point, self.seed, **self.options))
+
     def run_forward(self, values: Any) -> list[Any]:
         """What `forward` returns, as a list."""
         answer = self.forward(*values) if isinstance(values, list) else self.forward(values)
@@ -71,9 +78,9 @@ class Layer:
         return backward, outputs, cache, len(outputs) > 1 and not _takes(backward, len(returned))
 
 
-def checked_layer(layer: Layer, params: Any, n_outputs: int | None, check: Check) -> GradientCheck:
+def checked_layer(layer: Layer, n_outputs: int | None) -> GradientCheck:
     """Find how many outputs `layer` has, check it, and name those that a failure comes through."""
-    inputs, returned = _first_call(layer, params)
+    inputs, returned = _first_call(layer)
     if n_outputs is not None and not 1 <= n_outputs <= len(returned):
         raise InputError(f"`outputs` must be from 1 to {len(returned)}, the values of `forward`")
     counts, new = [n_outputs or 1], []
@@ -91,16 +98,15 @@ def checked_layer(layer: Layer, params: Any, n_outputs: int | None, check: Check
             counts = list(dict.fromkeys([first, *range(1, len(floats) + 2)]))
     likely, *others = [replace(layer, n_outputs=n) for n in counts]
     try:
-        result = check(likely)
+        result = likely.check()
     except Exception:
-        if passed := _pass_of_another(likely, others, params, check):
+        if passed := _pass_of_another(likely, others):
             return passed
         raise
     if not result.ok:
-        passed = _pass_of_another(likely, others, params, check)
-        return passed or _with_outputs_named(result, likely, returned, params, check)
+        return _pass_of_another(likely, others) or _with_outputs_named(result, likely, returned)
     for n in range(likely.n_outputs + 1, len(new) + 2):
-        if _ignores(likely, n - 1, params):
+        if _ignores(likely, n - 1):
             note = (
                 f"`backward` ignores value {n} of `forward`: if it is an output, pass outputs={n}"
             )
@@ -108,7 +114,7 @@ def checked_layer(layer: Layer, params: Any, n_outputs: int | None, check: Check
     return result
 
 
-def _first_call(layer: Layer, params: Any) -> tuple[list[Any], list[Any]]:
+def _first_call(layer: Layer) -> tuple[list[Any], list[Any]]:
     """The inputs of `forward`, with any integers in a form that it takes, and what it returns."""
     calls = []
 
@@ -118,7 +124,7 @@ def _first_call(layer: Layer, params: Any) -> tuple[list[Any], list[Any]]:
         calls.append((inputs, layer.run_forward(values)))
         return 0.0, values  # any gradients of the right form will do
 
-    function = Function(record, params)
+    function = Function(record, layer.params)
     function(function.point)
     return calls[-1]
 
@@ -132,41 +138,37 @@ def _likeliest_count(returned: list[Any], most: int, names: list[str]) -> int:
     return most if count == 1 and ends_with_cache and not names_tell else count
 
 
-def _pass_of_another(
-    likely: Layer, others: list[Layer], params: Any, check: Check
-) -> GradientCheck | None:
+def _pass_of_another(likely: Layer, others: list[Layer]) -> GradientCheck | None:
     """The result with another number of outputs, if it passes."""
     for other in others:
         # A backward pass that forgets dc would pass if c were taken for a cache that is not read.
         as_cache = range(other.n_outputs, likely.n_outputs)
-        if not (as_cache and all(_ignores(other, index, params) for index in as_cache)):
+        if not (as_cache and all(_ignores(other, index) for index in as_cache)):
             with tentatively():
-                if result := check(other):
+                if result := other.check():
                     return result
     return None
 
 
-def _with_outputs_named(
-    result: GradientCheck, layer: Layer, returned: list[Any], params: Any, check: Check
-) -> GradientCheck:
+def _with_outputs_named(result: GradientCheck, layer: Layer, returned: list[Any]) -> GradientCheck:
     """`result`, where each wrong row names the outputs that it is wrong for."""
     backward, outputs, _, is_grouped = layer.split(returned)
     names, rows = [] if is_grouped else _names(backward), result.rows
     for index in range(len(outputs)) if len(outputs) > 1 else ():
-        note = "the backward pass ignores" if _ignores(layer, index, params) else "it is wrong for"
+        note = "the backward pass ignores" if _ignores(layer, index) else "it is wrong for"
         note += f" the gradient of output {index + 1}"
         note += f" (`{names[index]}`)" if index < len(names) else ""
         with tentatively():
-            alone = check(replace(layer, only=index)).failed
+            alone = replace(layer, only=index).check().failed
             wrong = {x.parameter for x in rows if not x.ok and x.error < np.inf} & set(alone)
             rows = tuple(row.noted(note) if row.parameter in wrong else row for row in rows)
     return GradientCheck(rows)
 
 
-def _ignores(layer: Layer, index: int, params: Any) -> bool:
+def _ignores(layer: Layer, index: int) -> bool:
     """Whether the gradients stay the same when one argument of the backward pass changes."""
     with tentatively():
-        functions = (Function(x, params) for x in (layer, replace(layer, altered=index)))
+        functions = (Function(x, layer.params) for x in (layer, replace(layer, altered=index)))
         usual, altered = (function(function.point).grads for function in functions)
         return all(np.array_equal(usual[name], altered[name]) for name in usual)
     return False

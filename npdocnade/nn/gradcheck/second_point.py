@@ -13,7 +13,7 @@ from ..gradients import Params
 from .checker import Checker
 from .function import tentatively
 from .gaps import root_mean_square
-from .results import ParameterCheck
+from .results import GradientCheck, ParameterCheck
 
 TOLERANCE = 1e-3  # a hidden mistake is a gross one, and a constant such as 1e-8 should not count
 N_DIRECTIONS = 2
@@ -21,6 +21,14 @@ USUAL_SIZES = (0.7, 2.0)  # smaller weights hide a curve, and larger ones satura
 
 ONLY_HERE = "ok here"
 ALL_ZERO = "the returned and measured gradients are both all zero"
+
+
+def check_twice(checker: Checker) -> GradientCheck:
+    """The verdicts at the checker's point, revised by what a second point shows."""
+    rows, second = checker.run(), SecondPoint(checker)
+    rows = [second.revised(row) if row.ok and row.judged else row for row in rows]
+    checker.function.attempt(checker.point)  # a model that copies its weights in gets its own back
+    return GradientCheck(tuple(rows))
 
 
 class SecondPoint:
@@ -74,7 +82,7 @@ class SecondPoint:
     def judge(self, point: Params, name: str) -> ParameterCheck | None:
         """The verdict at `point`, or None if none can be had there."""
         tolerance = max(TOLERANCE, self.checker.tolerance)
-        quick = Checker(self.function, point, tolerance, 0, N_DIRECTIONS, self.checker.seed)
+        quick = Checker(self.function, point, self.checker.seed, tolerance, 0, N_DIRECTIONS)
         with tentatively():
             answer = self.function(point)
             if np.isfinite(answer.loss) and np.isfinite(answer.grads[name]).all():

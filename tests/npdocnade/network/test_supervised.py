@@ -1,16 +1,9 @@
 import numpy as np
 import pytest
 
-from npdocnade import check_gradients
 from npdocnade.nn.gradients import accumulate
-from npdocnade.reference.checks import DOCUMENTS
+from npdocnade.reference.checks import DOCUMENTS, MARKS, tiny_supervised
 from npdocnade.reference.supervised import supervised_gradients, supervised_loss
-from npdocnade.reference.supervised_checks import MARKS, supervised_cases, tiny_supervised
-
-
-@pytest.mark.parametrize("case", list(supervised_cases(1)), ids=lambda case: case.name)
-def test_the_gradients_match_finite_differences(case):
-    assert check_gradients(*case[1:]).ok
 
 
 @pytest.mark.parametrize("softmax", ["full", "tree"])

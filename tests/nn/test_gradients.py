@@ -30,6 +30,7 @@ copy.deepcopy(g) pickle.loads(pickle.dumps(g))"""
 def test_a_row_gradient_gives_what_the_whole_array_gives(g, use):
     names = {"np": np, "FULL": FULL, "copy": copy, "pickle": pickle}
     assert_array_equal(eval(use, names | {"g": g}), eval(use, names | {"g": FULL}), strict=True)
+    assert g.rows.tolist() == [1, 3]  # or a look at it would change the optimizer's next step
 
 
 def test_work_in_place_is_not_lost(g):

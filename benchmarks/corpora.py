@@ -51,15 +51,15 @@ def read(path: Path, **options: Any) -> list[Document]:
 def authors_ids(data: Path, name: str) -> Splits:
     """The authors' own splits and vocabulary."""
     folder = data / "idocnade" / name
-    corpora = CorpusReader(ReadOptions(), vocab=read_word_list(str(folder / "vocab_docnade.vocab")))
+    vocab = read_word_list(str(folder / "vocab_docnade.vocab"))
 
     def part(split: str) -> Part:
-        source = str(folder / f"{split}_docnade.csv")
-        documents = list(corpora.documents(source))
-        return Part(list(corpora.contents(source, documents)), [d.labels for d in documents])
+        corpus = CorpusReader(str(folder / f"{split}_docnade.csv"), vocab=vocab)
+        documents = list(corpus.documents())
+        return Part(list(corpus.contents(documents)), [d.labels for d in documents])
 
     validation = None if name == "TREC6" else part("validation")  # its file is the test file
-    return Splits(part("training"), part("test"), validation, list(corpora.vocab or ()))
+    return Splits(part("training"), part("test"), validation, vocab)
 
 
 @cache

@@ -1,4 +1,4 @@
-from .common.cli.startup import start
+from .common.startup import start
 
 
 def main() -> None:

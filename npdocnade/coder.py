@@ -191,11 +191,12 @@ class Coder(WordEstimator[CoderModel], CoderArguments):
         """
         from .common.page.collection import numbered_documents
         from .report.coder import write_coder_report
+        from .report.request import Request
 
         texts, model = _strings(X), self._fitted
-        documents, coded = numbered_documents(texts), self._coded(texts, y)
+        request = Request(path, numbered_documents(texts), model.seed, title, **options)
         with self._messages():
-            write_coder_report(path, model, documents, coded, title, model.seed, **options)
+            write_coder_report(request, model, self._coded(texts, y))
 
     def sample(self, X: Any, y: Any = None, n: int = 50, method: str = "random") -> list[int]:
         """The positions of `n` uncoded texts to code next: "random" ones, or the most "useful"."""

@@ -256,22 +256,10 @@ class DocNADE(TextEstimator[TopicModel], TopicArguments):
         from .comparison.compare import compared_rows
         from .comparison.members import Groups, Members, answered_of
 
+        options = _keywords(DocNADE.compare, locals())
         topics, (encoded, assignment) = self._fitted.topics, self._assigned(X)
-        return compared_rows(
-            Groups(topics.numbers, topics.names),
-            Members.of_rows(assignment.counted, len(topics), answered_of(encoded)),
-            by,
-            within=within,
-            weights=weights,
-            others=others,
-            plot=plot,
-            kind=kind,
-            period=period,
-            date_order=date_order,
-            decimal=decimal,
-            missing=missing,
-            separator=separator,
-        )
+        members = Members.of_rows(assignment.counted, len(topics), answered_of(encoded))
+        return compared_rows(Groups(topics.numbers, topics.names), members, by, **options)
 
     def report(
         self,
@@ -299,17 +287,15 @@ class DocNADE(TextEstimator[TopicModel], TopicArguments):
         The other arguments are those of `compare`.
         """
         from .report.report import write_report
+        from .report.request import Request
 
+        options = _keywords(DocNADE.report, locals())
         if isinstance(texts := self._source(texts), Counts):
             raise InputError("a report shows the documents, so it needs texts and not counts")
         model, texts = self._fitted, list(as_texts(texts))
-        options: dict[str, Any] = {"by": by, "columns": columns, "within": within}
-        options |= {"weights": weights, "missing": missing, "separator": separator, "kind": kind}
-        options |= {"period": period, "date_order": date_order, "decimal": decimal}
-        options |= {"max_size": max_size, "read_only": read_only}
-        documents, encoded = numbered_documents(texts), self._encoded(texts)
+        request = Request(path, numbered_documents(texts), model.seed, **options)
         with self._messages():
-            write_report(path, model, documents, encoded, title, model.seed, **options)
+            write_report(request, model, self._encoded(texts))
 
     def evaluate(
         self,
@@ -446,6 +432,11 @@ class DocNADE(TextEstimator[TopicModel], TopicArguments):
             if not isinstance(arguments[name], str | PathLike | None):
                 arguments[name] = f"<{type(arguments[name]).__name__}>"
         return arguments
+
+
+def _keywords(method: Any, arguments: dict[str, Any]) -> dict[str, Any]:
+    """The keyword-only `arguments` of a call to `method`, to be passed on as they are."""
+    return {name: arguments[name] for name in method.__kwdefaults__}
 
 
 def _topic_count(n_topics: int | str) -> int | None:

@@ -1,4 +1,4 @@
-from npdocnade.common.cli.startup import start
+from npdocnade.common.startup import start
 
 
 def main() -> None:

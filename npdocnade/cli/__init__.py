@@ -3,7 +3,7 @@
 Commands import the estimator when they run, so that `--help` need not wait for scikit-learn.
 """
 
-from ..common.cli.app import program
+from ..common.cli import program
 from .assign import assign
 from .code import code
 from .compare import compare
@@ -13,10 +13,9 @@ from .learn import learn
 from .measure import evaluate, gradcheck, info, score
 from .report import report
 from .sample import sample
-from .search import search
 from .topics import topics
 from .train import train
-from .vectors import neighbors, vectorize
+from .vectors import neighbors, search, vectorize
 
 main = program(
     "npdocnade",

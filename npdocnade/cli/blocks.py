@@ -2,35 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-
 from ..coding.model import CoderModel, is_coder
-from ..common.cli.reader import CorpusReader
+from ..common.cli import CorpusReader, option
 from ..comparison.members import Groups, Members, answered_of
-from ..comparison.summary import Summary
 from ..io.reading.documents import Document
+from ..io.reading.tables.originals import find_column
 from ..model import TopicModel
 from ..text.encoder import Encoded
 from ..topics.assign import Assignment
 from ..topics.drift import Drift
 from .coded import coded_blocks
-from .summaries import Weights
 
 Block = tuple[list[Document], Encoded, Assignment]
 
-
-def assigned_blocks(
-    model: TopicModel,
-    reader: CorpusReader,
-    source: str,
-    documents: Iterable[Document] | None = None,
-    consequence: str = "counted as Other",
-) -> Iterator[Block]:
-    """The blocks of `CorpusReader.blocks`, with their topics. It ends with any warning of drift."""
-    with Drift(model) as drift:
-        blocks = reader.blocks(source, model.encoder, consequence, documents, answers_only=True)
-        for block, encoded in blocks:
-            yield block, encoded, drift.assign(encoded, reader.contents(source, block))
+weight_option = option("--weight-column COLUMN", "Survey weights, for shares and means.")
 
 
 def load_either(path: str) -> TopicModel | CoderModel:
@@ -45,33 +30,35 @@ def groups_of(model: TopicModel | CoderModel) -> Groups:
     return Groups(model.topics.numbers, model.topics.names)
 
 
-def member_blocks(
-    model: TopicModel | CoderModel,
-    reader: CorpusReader,
-    source: str,
+def assigned_blocks(
+    model: TopicModel,
+    corpus: CorpusReader,
+    consequence: str = "counted as Other",
     documents: Iterable[Document] | None = None,
-    label_columns: Sequence[str] | None = None,
+) -> Iterator[Block]:
+    """The blocks of `CorpusReader.blocks`, with their topics. It ends with any warning of drift."""
+    with Drift(model) as drift:
+        blocks = corpus.blocks(model.encoder, consequence, documents, answers_only=True)
+        for block, encoded in blocks:
+            yield block, encoded, drift.assign(encoded, corpus.contents(block))
+
+
+def member_blocks(
+    model: TopicModel | CoderModel, corpus: CorpusReader, documents: Iterable[Document]
 ) -> Iterator[tuple[list[Document], Members]]:
-    """Blocks of documents, and the topics or themes that they are in."""
+    """Blocks of `documents`, and the topics or themes that they are in."""
     if isinstance(model, CoderModel):
-        for block, coded in coded_blocks(model, reader, source, documents, label_columns):
+        for block, coded in coded_blocks(model, corpus, documents):
             yield block, Members(coded.marks, ~coded.no_answer)
         return
-    for block, encoded, assignment in assigned_blocks(model, reader, source, documents):
+    for block, encoded, assignment in assigned_blocks(model, corpus, documents=documents):
         answered = answered_of(encoded, (document.text for document in block))
         yield block, Members.of_rows(assignment.counted, len(model.topics), answered)
 
 
-def add_topics(
-    summary: Summary, model: TopicModel, block: Block, weights: Weights | None = None
-) -> None:
-    """Count a block. Of documents with the same known words, `summary` quotes only one."""
-    documents, encoded, assignment = block
-    members = Members.of_rows(assignment.counted, len(model.topics), ~encoded.no_answer)
-    summary.add(
-        weights.add_to(members, documents) if weights else members,
-        [document.text for document in documents],
-        model.typicality(encoded, assignment),
-        [document.id for document in documents],
-        lambda row: np.unique(encoded.documents[row]).tobytes(),
-    )
+def weighted(members: Members, corpus: CorpusReader, block: Sequence[Document]) -> Members:
+    """With any weights of its documents, `block`, which must have been read with their columns."""
+    if not corpus.weight_column:
+        return members
+    column = find_column(block[0], corpus.weight_column, corpus.path, "--weight-column")
+    return members.weighted(list(map(column.of, block)), column.name, corpus.reading.decimal)

@@ -1,8 +1,8 @@
 """The `code` command: a table of each document's themes."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from itertools import chain, compress
+from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,20 +10,14 @@ import numpy as np
 from ..coding.model import Coded, CoderModel
 from ..coding.shares import ShareTally
 from ..coding.themes import SEPARATOR
-from ..common.cli import options
-from ..common.cli.app import command
-from ..common.cli.corpus_options import reads_corpus
-from ..common.cli.documents import write_documents
-from ..common.cli.options import option
-from ..common.cli.printing import print_rows
-from ..common.cli.reader import CorpusReader
+from ..common.cli import CorpusReader, command, option, options, print_rows
+from ..common.cli.documents import Columns, write_documents
 from ..comparison.members import Members
 from ..comparison.summary import Summary
 from ..io.reading.documents import Document
-from ..io.storage.tables import check_table_path
-from .blocks import groups_of
+from .blocks import groups_of, weight_option, weighted
 from .coded import coded_blocks, label_columns_option, without_guessed_labels
-from .summaries import Weights, summary_sheets, weight_option
+from .summaries import summary_sheets
 
 log = logging.getLogger(__name__)
 
@@ -41,72 +35,51 @@ log = logging.getLogger(__name__)
 @weight_option
 @label_columns_option
 @options.as_json
-@reads_corpus
 def code(
-    corpus: str,
+    corpus: CorpusReader,
     model_path: str,
     output: str,
     keep_columns: bool,
     probabilities: bool,
     evidence: bool,
-    weight_column: str | None,
-    label_columns: Sequence[str] | None,
     as_json: bool,
-    reader: CorpusReader,
 ) -> None:
     """Write each document's themes, and print each theme's count and corrected share.
 
     The codes that people gave stand: those that the coder learnt from, and any in --label-column.
     """
-    check_table_path(output)
     model = CoderModel.load(model_path)
-    reader = reader.with_columns(vectors=keep_columns)
-    documents = without_guessed_labels(reader).documents(corpus)
-    first = next(documents)
-    needs_id = not (keep_columns and first.columns)
-    ours = [
-        *["id"] * needs_id,
-        *("themes", "source", *model.themes),
-        *(f"probability_{theme}" for theme in model.themes if probabilities),
-        *(f"evidence_{theme}" for theme in model.themes if evidence),
-        "no_answer",
-    ]
-    blocks = coded_blocks(model, reader, corpus, chain([first], documents), label_columns)
-    tally, weights = ShareTally(model), Weights(weight_column, corpus)
-    summary = Summary(groups_of(model)) if output.lower().endswith(".xlsx") else None
+    corpus = without_guessed_labels(corpus).with_columns(vectors=keep_columns)
+    tally, summary = ShareTally(model), Summary(groups_of(model))
 
-    def rows() -> Iterator[tuple[Document, list[Any]]]:
-        for block, coded in blocks:
-            members = weights.add_to(Members(coded.marks, ~coded.no_answer), block)
+    def blocks() -> Iterator[tuple[list[Document], Columns]]:
+        for block, coded in coded_blocks(model, corpus, corpus.documents()):
+            texts, ids = [d.text for d in block], [d.id for d in block]
+            members = weighted(Members(coded.marks, ~coded.no_answer), corpus, block)
             tally.add(coded, members.weights)
-            if summary:
-                texts, ids = [d.text for d in block], [d.id for d in block]
+            if output.lower().endswith(".xlsx"):
                 summary.add(members, texts, coded.probabilities, ids)
-            all_cells = _cells(model, block, coded, probabilities, evidence)
-            for document, cells in zip(block, all_cells, strict=True):
-                yield document, [document.id] * needs_id + cells
+            yield block, [("id", ids), *_columns(model, texts, coded, probabilities, evidence)]
 
-    sheets = summary_sheets(summary, reader, corpus, tally) if summary else ()
-    write_documents(output, ours, rows(), reader, corpus, sheets, keep_columns=keep_columns)
-    log.info(f"wrote {output}")
+    sheets = summary_sheets(summary, corpus, tally)
+    write_documents(output, corpus, blocks(), keep_columns, ["id"], sheets)
     print_rows(tally.rows(), as_json)
     log.info(tally.note)
     if tally.warning:
         log.warning(tally.warning)
 
 
-def _cells(
-    model: CoderModel, block: list[Document], coded: Coded, probabilities: bool, evidence: bool
-) -> Iterator[list[Any]]:
-    """For each document, the cells after its id."""
-    texts = [document.text for document in block]
-    found = model.evidence(texts, coded) if evidence else []
-    for row, marks in enumerate(coded.marks.astype(np.int8).tolist()):
-        source = "person" if coded.by_person[row] else "model"
-        cells = [SEPARATOR.join(compress(model.themes, marks)), source, *marks]
-        if probabilities:
-            cells += coded.probabilities[row].astype(float).round(4).tolist()
-        if evidence:
-            clauses = {x["theme"]: texts[row][x["start"] : x["end"]] for x in found[row]}
-            cells += map(clauses.get, model.themes)
-        yield [*cells, bool(coded.no_answer[row])]
+def _columns(
+    model: CoderModel, texts: list[str], coded: Coded, probabilities: bool, evidence: bool
+) -> Iterator[tuple[str, list[Any]]]:
+    yield "themes", [SEPARATOR.join(compress(model.themes, own)) for own in coded.marks.tolist()]
+    yield "source", np.where(coded.by_person, "person", "model").tolist()
+    yield from zip(model.themes, coded.marks.T.astype(int).tolist(), strict=True)
+    for at, theme in enumerate(model.themes if probabilities else ()):
+        yield f"probability_{theme}", coded.probabilities[:, at].astype(float).round(4).tolist()
+    if evidence:
+        pairs = zip(texts, model.evidence(texts, coded), strict=True)
+        clauses = [{x["theme"]: text[x["start"] : x["end"]] for x in own} for text, own in pairs]
+        for theme in model.themes:
+            yield f"evidence_{theme}", [own.get(theme) for own in clauses]
+    yield "no_answer", coded.no_answer.tolist()

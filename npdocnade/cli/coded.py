@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import click
@@ -12,8 +11,8 @@ from ..coding.examples import checksums, places, row_checksums
 from ..coding.model import BLOCK_TEXTS, Coded, CoderModel
 from ..coding.tables import CodeColumns, was_picked
 from ..coding.themes import Codes, listed, theme_key, without_label
-from ..common.cli.options import CommaList, option
-from ..common.cli.reader import CorpusReader, in_blocks
+from ..common.cli import CorpusReader, option, options
+from ..common.cli.reader import in_blocks
 from ..common.errors import InputError
 from ..io.reading.documents import Document
 
@@ -22,56 +21,44 @@ log = logging.getLogger(__name__)
 label_columns_option = option(
     "--label-columns A,B",
     "Columns of codes: one per theme with 0 or 1 in it, or code1, code2 and so on with names.",
-    kind=CommaList(click.STRING),
+    kind=options.CommaList(click.STRING),
 )
 
 
-def wanted_columns(reader: CorpusReader, label_columns: Sequence[str] | None) -> Sequence[str]:
+def wanted_columns(corpus: CorpusReader) -> Sequence[str]:
     """The columns that the options name as holding codes. A column is never guessed."""
-    column = reader.reading.label_column
+    column = corpus.reading.label_column
     named = () if column is None or column.casefold() == "none" else (column,)
-    if named and label_columns:
+    if named and corpus.label_columns:
         raise InputError("give --label-column or --label-columns, and not both")
-    return label_columns or named
+    return corpus.label_columns or named
 
 
-def without_guessed_labels(reader: CorpusReader) -> CorpusReader:
+def without_guessed_labels(corpus: CorpusReader) -> CorpusReader:
     """The same reader, but it takes no column for the labels unless one is named."""
-    reading = replace(reader.reading, label_column=reader.reading.label_column or "none")
-    return replace(reader, reading=reading)
+    return corpus.with_options(label_column=corpus.reading.label_column or "none")
 
 
 def given_codes(
+    corpus: CorpusReader,
     documents: Sequence[Document],
     wanted: Sequence[str],
-    reader: CorpusReader,
-    corpus: str,
     themes: Collection[str] | None = None,
 ) -> list[Codes]:
     """The codes in the `wanted` columns of `documents`, for a coder with these `themes` if any."""
     if not wanted:
         return [None] * len(documents)
-    columns = CodeColumns.find(documents[0], wanted, reader.reading.label_separator, corpus)
+    columns = CodeColumns.find(documents[0], wanted, corpus.reading.label_separator, corpus.path)
     return columns.codes(documents, themes)
 
 
 def coded_blocks(
-    model: CoderModel,
-    reader: CorpusReader,
-    corpus: str,
-    documents: Iterable[Document] | None = None,
-    label_columns: Sequence[str] | None = None,
+    model: CoderModel, corpus: CorpusReader, documents: Iterable[Document]
 ) -> Iterator[tuple[list[Document], Coded]]:
-    """The documents of `corpus` a block at a time, with their themes. People's codes stand.
-
-    `documents` are those of `corpus` with their columns, if they are at hand already.
-    """
-    wanted = wanted_columns(reader, label_columns)
-    if documents is None:
-        documents = without_guessed_labels(reader).with_columns(vectors=False).documents(corpus)
+    """Blocks of `documents`, which carry their columns, and their themes. People's codes stand."""
+    wanted = wanted_columns(corpus)
     learnt_separator = dict(pairwise(model.learnt_with)).get("--label-separator")
-    separator = reader.reading.label_separator or learnt_separator
-    reader = replace(reader, reading=replace(reader.reading, label_separator=separator))
+    corpus = corpus.with_options(label_separator=corpus.reading.label_separator or learnt_separator)
     themes = _keys(model.themes)
     n_unused, seen, standing = 0, set[int](), set[int]()
     for block in in_blocks(documents, BLOCK_TEXTS):
@@ -79,10 +66,10 @@ def coded_blocks(
         keys, picked = checksums(texts), np.array(list(map(was_picked, block)))
         is_learnt = places(keys, model.examples.texts) >= 0
         if wanted:
-            given = given_codes(block, wanted, reader, corpus, model.themes)
+            given = given_codes(corpus, block, wanted, model.themes)
         else:
             # Sorting a table changes its row numbers, but the codes move with their texts.
-            found = _in_learnt_columns(model, block, reader, corpus)
+            found = _in_learnt_columns(model, corpus, block)
             given = [
                 own if is_known and _keys(own) <= themes else None
                 for own, is_known in zip(found, is_learnt, strict=True)
@@ -108,11 +95,11 @@ def coded_blocks(
 
 
 def _in_learnt_columns(
-    model: CoderModel, block: list[Document], reader: CorpusReader, corpus: str
+    model: CoderModel, corpus: CorpusReader, block: list[Document]
 ) -> list[Codes]:
     """The codes in the columns that the coder learnt from, if this table has them too."""
     try:
-        codes = given_codes(block, model.label_columns, reader, corpus, model.themes)
+        codes = given_codes(corpus, block, model.label_columns, model.themes)
     except InputError:  # nobody asked for these columns, so they need not be there or be valid
         return [None] * len(block)
     return without_label(codes, model.none_label)

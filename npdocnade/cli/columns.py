@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
 from ..coding.model import CoderModel
 from ..coding.tables import SAMPLE_COLUMN
-from ..common.cli import options
-from ..common.cli.options import option
-from ..common.cli.reader import CorpusReader
+from ..common.cli import CorpusReader, option, options
 from ..common.errors import InputError
 from ..io.reading.documents import Document
 from ..io.reading.tables.originals import Column, find_column
@@ -59,28 +57,47 @@ within_option = option(
 )
 
 
-def kinds_of(
-    given: Iterable[tuple[str, str]], first: Document, source: str, by: Iterable[str]
-) -> dict[str, str]:
-    """What --as says of each of the columns `by`."""
+class Chosen(NamedTuple):
+    """The columns of a comparison, by their names as the corpus spells them."""
+
+    by: dict[str, Column]
+    kinds: dict[str, str]  # what --as says of them
+    within: str | None
+    others: dict[str, Column]  # that of `within`, or else those that may explain a difference
+
+
+def choose_columns(
+    corpus: CorpusReader, first: Document, model: Any, given: dict[str, Any]
+) -> Chosen:
+    """Take --by, --as and --within out of the options `given`, and find their columns."""
+    by = find_columns(corpus, first, given.pop("by"), "`by`")
     kinds: dict[str, str] = {}
-    for name, kind in sorted(given):  # those for all columns come first
-        names = [find_column(first, name, source, "`kind`").name] if name else by
-        if unknown := set(names) - set(by):
+    for name, kind in sorted(given.pop("kind")):  # those for all columns come first
+        names = find_columns(corpus, first, [name], "`kind`") if name else by
+        if unknown := names.keys() - by.keys():
             raise InputError(
                 f"`kind` names {min(unknown)!r}, which is not among the columns of `by`"
             )
         kinds |= dict.fromkeys(names, kind)
-    return kinds
-
-
-def other_columns(
-    first: Document, model: Any, reader: CorpusReader, weights: str | None
-) -> list[Column]:
-    """The columns that may explain a difference: all but the weights and people's codes."""
-    codes = model.label_columns if isinstance(model, CoderModel) else ()
-    unused = {SAMPLE_COLUMN}
-    for name in filter(None, (weights, reader.reading.label_column, *codes)):
+    if fixed := find_columns(corpus, first, [given.pop("within") or None], "`within`"):
+        return Chosen(by, kinds, min(fixed), fixed)
+    # The weights and people's codes explain nothing.
+    codes, unused = model.label_columns if isinstance(model, CoderModel) else (), {SAMPLE_COLUMN}
+    for name in (corpus.weight_column, corpus.reading.label_column, *codes):
         with suppress(InputError):
-            unused.add(find_column(first, name, "").name)
-    return [Column((name,)) for name in first.columns or () if name not in unused]
+            unused.update(find_columns(corpus, first, [name], ""))
+    others = {name: Column((name,)) for name in first.columns or () if name not in unused}
+    return Chosen(by, kinds, None, others)
+
+
+def find_columns(
+    corpus: CorpusReader, first: Document, wanted: Iterable[str | None], argument: str
+) -> dict[str, Column]:
+    """The columns that an option, `argument`, asks for. None asks for none."""
+    found = (find_column(first, name, corpus.path, argument) for name in wanted if name is not None)
+    return {column.name: column for column in found}
+
+
+def cells_of(columns: dict[str, Column], documents: list[Document]) -> dict[str, list[Any]]:
+    """The cells that `documents` have in each of `columns`."""
+    return {name: list(map(column.of, documents)) for name, column in columns.items()}

@@ -7,20 +7,13 @@ from typing import Any
 import click
 
 from ..coding.model import CoderModel
-from ..common.cli import options
-from ..common.cli.app import command
-from ..common.cli.corpus_options import reads_corpus
-from ..common.cli.options import option
+from ..common.cli import CorpusReader, command, option, options, print_json
 from ..common.cli.paths import Output
-from ..common.cli.printing import print_json
-from ..common.cli.reader import CorpusReader
 from ..common.errors import InputError
-from ..io.reading.tables.originals import find_column
-from ..io.storage.tables import check_table_path, write_table
-from .blocks import groups_of, load_either, member_blocks
+from ..io.storage.tables import write_table
+from .blocks import groups_of, load_either, member_blocks, weight_option, weighted
 from .coded import label_columns_option, without_guessed_labels
-from .columns import column_options, kinds_of, other_columns, within_option
-from .summaries import Weights, weight_option
+from .columns import cells_of, choose_columns, column_options, within_option
 
 log = logging.getLogger(__name__)
 
@@ -50,21 +43,14 @@ HEADER = (
 @option("--all", "Print every topic in every group or period.", "in_full")
 @options.as_json
 @column_options
-@reads_corpus
 def compare(
-    corpus: str,
+    corpus: CorpusReader,
     model_path: str,
-    by: tuple[str, ...],
-    within: str | None,
-    weight_column: str | None,
-    label_columns: tuple[str, ...] | None,
-    kind: tuple[tuple[str, str], ...],
     output: str | None,
     plot: str | None,
     in_full: bool,
     as_json: bool,
-    reader: CorpusReader,
-    **reading: Any,
+    **given: Any,
 ) -> None:
     """Compare the topics, or a coder's themes, by a column of CORPUS, clearest differences first.
 
@@ -72,38 +58,21 @@ def compare(
     year, it shows each topic's share of the answers in each group or period. A trend or difference
     that another column explains is marked.
     """
-    from ..common.figures import check_plot_path
     from ..comparison.tally import Tally
 
-    if output:
-        check_table_path(output)
-    if plot:
-        check_plot_path(plot)
     model = load_either(model_path)
-    if isinstance(model, CoderModel):
-        reader = without_guessed_labels(reader)
-    rows = reader.with_columns(vectors=False).documents(corpus, model.encoder)
-    documents = (row for row in rows if row.id)  # a blank row has no id
+    corpus = without_guessed_labels(corpus) if isinstance(model, CoderModel) else corpus
+    documents = corpus.rows(model.encoder)
     first = next(documents)
-    chosen = {c.name: c for c in (find_column(first, name, corpus) for name in by)}
-    if plot and len(chosen) > 1:
+    by, kinds, within, others = choose_columns(corpus, first, model, given)
+    if plot and len(by) > 1:
         raise InputError("--plot draws one comparison: give one --by, or use `npdocnade report`")
-    kinds = kinds_of(kind, first, corpus, chosen)
-    fixed = find_column(first, within, corpus, "`within`") if within else None
-    reading["shared"] = len(chosen) > 1
     tallies = [
-        Tally(groups_of(model), name, fixed and fixed.name, kind=kinds.get(name), **reading)
-        for name in chosen
+        Tally(groups_of(model), name, within, kind=kinds.get(name), shared=len(by) > 1, **given)
+        for name in by
     ]
-    columns = [
-        *chosen.values(),
-        *([fixed] if fixed else other_columns(first, model, reader, weight_column)),
-    ]
-    weights = Weights(weight_column, corpus, reading["decimal"])
-    blocks = member_blocks(model, reader, corpus, chain([first], documents), label_columns)
-    for block, members in blocks:
-        table = {column.name: [column.of(document) for document in block] for column in columns}
-        members = weights.add_to(members, block)
+    for block, members in member_blocks(model, corpus, chain([first], documents)):
+        members, table = weighted(members, corpus, block), cells_of(by | others, block)
         for tally in tallies:
             tally.add(members, table)
     _show([tally.result() for tally in tallies], output, plot, in_full, as_json)

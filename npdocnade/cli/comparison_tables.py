@@ -6,6 +6,7 @@ from datetime import date, timedelta
 import click
 import numpy as np
 
+from ..common.cli.printing import print_table
 from ..comparison.results import Comparison, Estimate
 from ..text.excerpts import excerpt
 
@@ -14,7 +15,7 @@ NAME_WIDTH = 40
 MAX_SPANS = 3  # periods that fit side by side; more are pooled into two
 MAX_BARS = 24
 BARS = "▁▂▃▄▅▆▇█"
-TEXT_COLUMNS = {"name", "group", "course", "trend", "difference"}
+TEXT_COLUMNS = {"name", "group", "course", "trend", "difference"}  # the others hold figures
 OTHER_DIFFERS = (
     "The share of Other differs, which moves every topic's share. "
     "Look for a theme that has no topic."
@@ -54,7 +55,8 @@ def print_comparison(comparison: Comparison, in_full: bool) -> None:
     if comparison.missing:
         title += f"; {comparison.missing:,} more have no value"
     click.echo(f"{title}\n")
-    _print_lines(lines, comparison.noun)
+    header = [comparison.noun, *list(lines[0])[1:]]
+    print_table(header, [list(line.values()) for line in lines], set(header) - TEXT_COLUMNS)
     notes += [comparison.basis, f"Where no {what} is named, it may be chance.", comparison.limit]
     click.echo("\n".join(["", *caveats_of(comparison), *notes]))
 
@@ -143,14 +145,3 @@ def _sparkline(shares: np.ndarray) -> str:
 def _topic(row: Estimate) -> Line:
     number = "-" if row.topic is None else str(row.topic)
     return {"topic": number, "name": excerpt(row.name, NAME_WIDTH)}
-
-
-def _print_lines(lines: list[Line], noun: str) -> None:
-    """Text is aligned to the left and figures to the right."""
-    widths = {key: max(len(key), *(len(line[key]) for line in lines)) for key in lines[0]}
-    for line in [{key: key for key in widths} | {"topic": noun}, *lines]:
-        cells = (
-            line[key].ljust(width) if key in TEXT_COLUMNS else line[key].rjust(width)
-            for key, width in widths.items()
-        )
-        click.echo("  ".join(cells).rstrip())

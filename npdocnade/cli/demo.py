@@ -4,28 +4,24 @@ import click
 
 import npdocnade
 
-from ..common.cli import options
-from ..common.cli.app import command
+from ..common.cli import command, option, options
 from ..common.cli.demo import CREDIT, demo_documents
-from ..common.cli.paths import check_output
+from ..common.cli.paths import Output
 from ..common.errors import InputError
 from ..common.progress import quietly
 from ..text.excerpts import excerpt
 from .topics import print_topics
 
 DEMO_TOPICS = 15
+DEMO_PAGE = "npdocnade-demo.html"
 DEMO_QUERY = "firefighters and bushfires"
 
 
 @command("npdocnade demo")
-@options.output(
-    "page", "Where to write the report.  [default: npdocnade-demo.html]", required=False
-)
+@option("-o,--output FILE", "Where to write the report.", kind=Output("page"), default=DEMO_PAGE)
 @options.seed
-def demo(output: str | None, seed: int) -> None:
+def demo(output: str, seed: int) -> None:
     """Find topics in 300 news stories, search them, and write a report."""
-    output = output or "npdocnade-demo.html"
-    check_output(output, "page")
     click.echo(f"Training on {CREDIT}.\n")
     with quietly():
         texts = [document.text for document in demo_documents()]

@@ -9,11 +9,7 @@ import click
 import npdocnade
 
 from ..arguments import TopicArguments
-from ..common.cli import options
-from ..common.cli.app import command
-from ..common.cli.corpus_options import reads_corpus
-from ..common.cli.options import option
-from ..common.cli.reader import CorpusReader
+from ..common.cli import CorpusReader, command, option, options
 from ..common.errors import InputError
 from ..io.reading.documents import Document
 from ..report.changes import topic_edits
@@ -31,20 +27,16 @@ new_model = options.output("model", "Where to write the model; it may be the sam
 @options.of_arguments(TopicArguments, "n_topics")
 @new_model
 @options.seed
-@reads_corpus
-def retopic(
-    corpus: str, model_path: str, n_topics: Any, output: str, seed: int, reader: CorpusReader
-) -> None:
+def retopic(corpus: CorpusReader, model_path: str, n_topics: Any, output: str, seed: int) -> None:
     """Find new topics in CORPUS with the same network.
 
     With the corpus and seed of training, more topics divide the earlier ones and fewer join them.
     Edits are not kept.
     """
     estimator = npdocnade.DocNADE.load(model_path)
-    encoded, stored_seed = _read(reader, corpus, estimator.model_.encoder), estimator.random_state
-    estimator.set_params(random_state=seed).retopic(
-        encoded, "auto" if n_topics is None else n_topics
-    )
+    encoded, stored_seed = _read(corpus, estimator.model_.encoder), estimator.random_state
+    n_topics = "auto" if n_topics is None else n_topics
+    estimator.set_params(random_state=seed).retopic(encoded, n_topics)
     estimator.set_params(random_state=stored_seed).save(output)
     log.info(f"wrote {output} with {len(estimator.topics()):,} topics")
 
@@ -72,9 +64,8 @@ def retopic(
 )
 @option("--add NAME=WORDS", "Add a topic from seed words.", multiple=True)
 @option("--changes FILE", "Make the changes that were saved in a report's page.", multiple=True)
-@reads_corpus
 def edit(
-    corpus: str,
+    corpus: CorpusReader,
     model_path: str,
     output: str,
     rename: tuple[str, ...],
@@ -82,7 +73,6 @@ def edit(
     drop: tuple[tuple[int, ...], ...],
     add: tuple[str, ...],
     changes: tuple[str, ...],
-    reader: CorpusReader,
 ) -> None:
     """Rename, merge, drop or add topics, and list the result. Each option can be repeated.
 
@@ -94,19 +84,19 @@ def edit(
     estimator = npdocnade.DocNADE.load(model_path)
     model = estimator.model_
     edits: dict[str, Any] = {"rename": names, "merge": merge, "drop": sum(drop, ()), "add": seeds}
-    documents = reader.rereadable(corpus, model.encoder) if changes else None
+    documents = corpus.rereadable(model.encoder) if changes else None
     if documents is not None:
         edits = topic_edits(changes, (d.text for d in documents), model.topics, **edits)
-    estimator.edit_topics(_read(reader, corpus, model.encoder, documents), **edits)
+    estimator.edit_topics(_read(corpus, model.encoder, documents), **edits)
     estimator.save(output)
     print_topics(estimator.topics(), model.topics.counts, model.topics.no_answer)
     log.info(f"wrote {output}")
 
 
 def _read(
-    reader: CorpusReader, source: str, encoder: Encoder, documents: Iterable[Document] | None = None
+    corpus: CorpusReader, encoder: Encoder, documents: Iterable[Document] | None = None
 ) -> Encoded:
-    encoded = reader.encode(source, documents or reader.documents(source, encoder), encoder)
+    encoded = corpus.encode(documents or corpus.documents(encoder), encoder)
     note_empty(int(((encoded.known == 0) & ~encoded.no_answer).sum()), "counted as Other")
     return encoded
 

@@ -13,17 +13,19 @@ from ..coding.arguments import CoderArguments
 from ..coding.tables import SAMPLE_COLUMN, THEME_NAMES, was_picked
 from ..coding.themes import SEPARATOR, Codes
 from ..common.arguments import VOCABULARY
-from ..common.cli import options
-from ..common.cli.app import command
-from ..common.cli.arguments import estimator_arguments
-from ..common.cli.corpus_options import reads_corpus
-from ..common.cli.given import given_options
-from ..common.cli.options import option
-from ..common.cli.printing import cell, print_json, print_rows
-from ..common.cli.reader import CorpusReader
+from ..common.cli import (
+    CorpusReader,
+    command,
+    given_options,
+    option,
+    options,
+    print_json,
+    print_rows,
+)
+from ..common.cli.printing import cell
+from ..common.cli.training import estimator_arguments
 from ..common.errors import InputError
-from ..io.reading.corpus import read_documents
-from ..io.reading.documents import Document, ReadOptions
+from ..io.reading.documents import Document
 from ..io.reading.tables.columns import find_named
 from .coded import given_codes, label_columns_option, wanted_columns, without_guessed_labels
 
@@ -58,16 +60,13 @@ class Rows(NamedTuple):
 @options.of_arguments(CoderArguments, "Options", VOCABULARY)
 @options.seed
 @options.as_json
-@reads_corpus
 def learn(
-    corpus: str,
+    corpus: CorpusReader,
     output: str,
-    label_columns: Sequence[str] | None,
     sheets: Sequence[str],
     changes: Sequence[str],
     seed: int,
     as_json: bool,
-    reader: CorpusReader,
     **given: Any,
 ) -> None:
     """Learn to code texts from the coded rows of CORPUS, from a codebook, or from both.
@@ -75,26 +74,24 @@ def learn(
     A row whose codes are blank is not coded, and still helps to learn the language. Prints each
     theme's cross-validated precision, recall and F1.
     """
-    wanted = wanted_columns(reader, label_columns)
-    reader = without_guessed_labels(reader).with_columns(vectors=False)
-    documents = [document for document in reader.documents(corpus) if document.id]
+    wanted, documents = wanted_columns(corpus), list(without_guessed_labels(corpus).rows())
     header = list(documents[0].columns or ())
     # A column is taken unasked only if there is nothing else to learn from.
     if not wanted and (SAMPLE_COLUMN in header or not (given["codebook"] or sheets)):
         wanted = _named_like_codes(header)
-    rows = _rows(documents, wanted, reader, corpus)
+    rows = _rows(corpus, documents, wanted)
     del documents
     for sheet in sheets:
-        _add_sheet(rows, sheet, reader, corpus)
+        _add_sheet(rows, sheet, corpus)
 
-    coder = npdocnade.Coder(**estimator_arguments(given, reader, seed))
+    coder = npdocnade.Coder(**estimator_arguments(given, corpus, seed))
     coder.fit(rows.texts, rows.codes, ids=rows.ids, picked=rows.picked, changes=changes)
     coder.model_.learnt_with = given_options(lambda param: param.name not in NOT_REPEATED)
     coder.model_.label_columns = tuple(wanted)
     coder.save(output)
     log.info(f"wrote {output}")
     print_json(coder.scores_) if as_json else _print_scores(coder.scores_)
-    log.info(f"code the rest with: npdocnade code {corpus} -m {output} -o coded.xlsx")
+    log.info(f"code the rest with: npdocnade code {corpus.path} -m {output} -o coded.xlsx")
 
 
 def _named_like_codes(header: list[str]) -> list[str]:
@@ -104,25 +101,23 @@ def _named_like_codes(header: list[str]) -> list[str]:
     return [header[found]]
 
 
-def _rows(
-    documents: list[Document], wanted: Sequence[str], reader: CorpusReader, corpus: str
-) -> Rows:
-    codes = given_codes(documents, wanted, reader, corpus)
+def _rows(corpus: CorpusReader, documents: list[Document], wanted: Sequence[str]) -> Rows:
+    codes = given_codes(corpus, documents, wanted)
     if documents[0].columns is None:  # the folders' names, for example
         codes = [document.labels or None for document in documents]
     ids, texts = [document.id for document in documents], [document.text for document in documents]
     return Rows(ids, texts, codes, list(map(was_picked, documents)))
 
 
-def _add_sheet(rows: Rows, sheet: str, reader: CorpusReader, corpus: str) -> None:
+def _add_sheet(rows: Rows, sheet: str, corpus: CorpusReader) -> None:
     """Lay the codes of a `sheet` from `sample` over those of the corpus."""
-    reading = ReadOptions(id_column="id", label_column="themes", keep_columns=True)
-    documents = list(read_documents(sheet, reading))
+    reader = CorpusReader(sheet).with_options(id_column="id", label_column="themes")
+    documents = list(reader.rows())
     # `sample` asks for | between the codes, but people may keep to the corpus's separator.
-    if any(SEPARATOR in str((d.columns or {}).get("themes")) for d in documents):
-        reader = CorpusReader(reading)
-    theirs = _rows(documents, ["themes"], reader, sheet)
-    if n_blank := sum(c is None for id_, c in zip(theirs.ids, theirs.codes, strict=True) if id_):
+    if not any(SEPARATOR in str((d.columns or {}).get("themes")) for d in documents):
+        reader = reader.with_options(label_separator=corpus.reading.label_separator)
+    theirs = _rows(reader, documents, ["themes"])
+    if n_blank := theirs.codes.count(None):
         log.warning(
             f"{sheet}: {n_blank:,} row(s) are blank, and so not coded. If no theme applies to "
             "them, say so with `none_label`, or the shares will be too high"
@@ -136,8 +131,8 @@ def _add_sheet(rows: Rows, sheet: str, reader: CorpusReader, corpus: str) -> Non
         same = [row for row in by_id[_letters(id_)] if _letters(rows.texts[row]) == _letters(text)]
         if not same:
             raise InputError(
-                f"{sheet}: its row with the id {id_!r} is not in {corpus}, or has another text "
-                "there: give the corpus that it was drawn from"
+                f"{sheet}: its row with the id {id_!r} is not in {corpus.path}, or has another "
+                "text there: give the corpus that it was drawn from"
             )
         rows.codes[same[0]], rows.picked[same[0]] = codes, picked
 

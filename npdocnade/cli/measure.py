@@ -9,65 +9,39 @@ import numpy as np
 import npdocnade
 
 from ..coding.model import CoderModel
-from ..common.cli import options
-from ..common.cli.app import command
-from ..common.cli.corpus_options import reads_corpus
+from ..common.cli import CorpusReader, command, option, options, print_json, print_rows
 from ..common.cli.gradcheck import Checks, gradcheck_command, run_cases
 from ..common.cli.info import describe_model, info_command
-from ..common.cli.options import option
 from ..common.cli.paths import Input, Output
-from ..common.cli.printing import print_fields, print_json, print_rows
-from ..common.cli.reader import CorpusReader
-from ..common.cli.scores import Scores, documents_flag
+from ..common.cli.printing import print_fields
+from ..common.cli.score import Read, Scores, score_command
 from ..common.errors import InputError
 from ..evaluation.baselines import BASELINES
 from ..model import TopicModel
 from ..network.perplexity import perplexity
 from ..nn.gradcheck import Case
 from ..reference.checks import all_cases, as_printed, network_case
+from ..text.encoder import note_empty
 from .blocks import load_either
 
 
-@command("npdocnade score new.csv -m model.npz --documents")
-@options.corpus()
-@options.model()
-@documents_flag
-@option("--words", "Add each word's loss as well.", "by_word")
-@options.seed
-@options.as_json
-@reads_corpus
-def score(
-    corpus: str,
-    model_path: str,
-    by_document: bool,
-    by_word: bool,
-    seed: int,
-    as_json: bool,
-    reader: CorpusReader,
-) -> None:
+def _score(read: Read, model_path: str, by_word: bool, seed: int) -> Scores:
     """Give the perplexity of CORPUS, as the paper defines it. Unknown words are left out."""
-    model = TopicModel.load(model_path)
-    scores, losses = Scores(corpus, by_document or by_word), []
-    for documents, encoded in reader.blocks(corpus, model.encoder, "left out of the perplexity"):
-        losses.append(model.document_losses(encoded.documents, seed))
-        scores.add(documents, encoded, np.exp(losses[-1]).mean(axis=0))
-        if by_word:
-            by_document_words = model.losses_by_word(encoded.documents, seed)
-            for row, words in zip(scores.rows[-len(documents) :], by_document_words, strict=True):
-                row["words"] = words
-    scores.require_words()
-    scores.print(perplexity(np.hstack(losses)), as_json)
+    model, blocks, words = TopicModel.load(model_path), [], []
+    for documents in read(model.encoder):
+        blocks.append(model.document_losses(documents, seed))
+        words += model.losses_by_word(documents, seed) if by_word else []
+    losses = np.hstack(blocks)
+    fields = {"perplexity": np.exp(losses).mean(axis=0).tolist()}
+    return perplexity(losses), fields | ({"words": words} if by_word else {})
 
 
 @command("npdocnade evaluate -m model.npz --train train.csv --test test.csv --baselines all")
 @options.model()
 @option(
-    "--train CORPUS",
-    "The documents to retrieve, and to train the classifier on.",
-    "train_source",
-    required=True,
+    "--train CORPUS", "The documents to retrieve, and to train the classifier on.", required=True
 )
-@option("--test CORPUS", "The documents to score.", "test_source", required=True)
+@option("--test CORPUS", "The documents to score.", required=True)
 @option(
     "--fractions F[,F]",
     "Shares of the training corpus to retrieve.",
@@ -90,38 +64,29 @@ def score(
 )
 @options.seed
 @options.as_json
-@reads_corpus
 def evaluate(
     model_path: str,
-    train_source: str,
-    test_source: str,
-    fractions: tuple[float, ...],
-    baselines: tuple[str, ...],
-    embeddings: str | None,
+    train: CorpusReader,
+    test: CorpusReader,
     plot: str | None,
     seed: int,
     as_json: bool,
-    reader: CorpusReader,
+    **given: Any,
 ) -> None:
     """Give the paper's measures: perplexity, retrieval, classification and coherence."""
-    from ..common.figures import check_plot_path
     from ..evaluation import measures, plots
 
     if plot:
-        check_plot_path(plot)
-        fractions = (*fractions, *measures.CURVE_FRACTIONS)
+        given["fractions"] += measures.CURVE_FRACTIONS
     estimator = npdocnade.DocNADE.load(model_path).set_params(random_state=seed)
 
-    def read(source: str) -> tuple[Any, Any]:
-        documents, encoded = reader.whole(source, estimator.model_.encoder)
+    def read(corpus: CorpusReader) -> tuple[Any, Any]:
+        documents = list(corpus.documents(estimator.model_.encoder))
+        encoded = corpus.encode(documents, estimator.model_.encoder)
+        note_empty(int((encoded.known == 0).sum()), "left out")
         return encoded, [document.labels for document in documents]
 
-    chosen: dict[str, Any] = {
-        "fractions": fractions,
-        "baselines": baselines,
-        "embeddings": embeddings,
-    }
-    result = estimator.evaluate(*read(train_source), *read(test_source), **chosen)
+    result = estimator.evaluate(*read(train), *read(test), **given)
     if plot:
         plots.plot_precision(plot, result["vectors"])
     if as_json:
@@ -160,6 +125,12 @@ def _checks(only: str | None, model_path: str | None, seed: int, printed: bool) 
     return run_cases(cases, only, seed)
 
 
+score = score_command(
+    "npdocnade score new.csv -m model.npz --documents",
+    _score,
+    option("--words", "Add each word's loss as well.", "by_word"),
+    options.seed,
+)
 info = info_command("npdocnade", _describe)
 gradcheck = gradcheck_command(
     "npdocnade gradcheck --only idocnadee/tree",

@@ -2,21 +2,15 @@
 
 import logging
 import shlex
-from collections.abc import Sequence
 
 import numpy as np
 
 from ..coding.model import Coded, CoderModel
 from ..coding.sampling import METHODS, random_rows, useful_rows
 from ..coding.tables import SAMPLE_COLUMN
-from ..common.cli import options
-from ..common.cli.app import command
-from ..common.cli.corpus_options import reads_corpus
-from ..common.cli.given import given_options
-from ..common.cli.options import option
-from ..common.cli.reader import CorpusReader
+from ..common.cli import CorpusReader, command, given_options, option, options
 from ..common.errors import InputError
-from ..io.storage.tables import check_table_path, write_table
+from ..io.storage.tables import write_table
 from ..text.tokens import Tokenizer
 from .coded import (
     coded_blocks,
@@ -47,37 +41,25 @@ OWN_OPTIONS = ("corpus", "model_path", "output", "count", "method", "seed", "qui
 )
 @label_columns_option
 @options.seed
-@reads_corpus
 def sample(
-    corpus: str,
-    model_path: str | None,
-    output: str,
-    count: int,
-    method: str,
-    label_columns: Sequence[str] | None,
-    seed: int,
-    reader: CorpusReader,
+    corpus: CorpusReader, model_path: str | None, output: str, count: int, method: str, seed: int
 ) -> None:
     """Write rows of CORPUS for people to code, as a sheet that `learn --coded` reads back.
 
     It leaves out non-answers, and the rows that the coder learnt from or --label-column codes.
     """
-    check_table_path(output)
     if method == "useful" and not model_path:
         raise InputError("--method useful asks a coder what it is unsure of: name one with -m")
     model = CoderModel.load(model_path) if model_path else None
-    wanted, reader = wanted_columns(reader, label_columns), reader.with_columns(vectors=False)
-    documents = [d for d in without_guessed_labels(reader).documents(corpus) if d.id]
+    wanted, documents = wanted_columns(corpus), list(without_guessed_labels(corpus).rows())
     texts = [document.text for document in documents]
     if model:
-        blocks = coded_blocks(model, reader, corpus, documents, label_columns)
-        coded = Coded.join(block for _, block in blocks)
+        coded = Coded.join(block for _, block in coded_blocks(model, corpus, documents))
         is_open = ~coded.by_person & ~coded.no_answer
     else:
-        is_blank = [codes is None for codes in given_codes(documents, wanted, reader, corpus)]
-        is_open = is_blank & ~np.array(
-            list(map(Tokenizer(finds_non_answers=True).is_no_answer, texts))
-        )
+        is_blank = [codes is None for codes in given_codes(corpus, documents, wanted)]
+        no_answer = list(map(Tokenizer(finds_non_answers=True).is_no_answer, texts))
+        is_open = is_blank & ~np.array(no_answer)
     if method == "useful":
         rows = useful_rows(texts, coded, count)
     else:
@@ -86,7 +68,7 @@ def sample(
         log.warning(f"only {len(rows):,} rows are left to code")
     cells = ([documents[row].id, texts[row], None, method] for row in rows)
     write_table(output, ["id", "text", "themes", SAMPLE_COLUMN], cells, wrap=True)
-    log.info(f"wrote {output}: {_next_steps(model, corpus, output)}")
+    log.info(f"wrote {output}: {_next_steps(model, corpus.path, output)}")
 
 
 def _next_steps(model: CoderModel | None, corpus: str, sheet: str) -> str:

@@ -1,42 +1,39 @@
-"""What the commands that count share: survey weights, and the sheets that can be sent on."""
+"""The summary of a corpus's topics or themes, as sheets that can be sent on."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+import numpy as np
 
 from ..coding.shares import ShareTally
-from ..common.cli.options import option
-from ..common.cli.reader import CorpusReader
+from ..common.cli import CorpusReader
 from ..comparison.members import Members
 from ..comparison.summary import Summary
-from ..io.reading.documents import Document
-from ..io.reading.tables.originals import find_column
 from ..io.storage.tables import Sheet
+from ..model import TopicModel
 from ..text.excerpts import excerpt
+from .blocks import Block, weighted
 
 FIGURES = ("share", "low", "high")
 QUOTES = 3
 QUOTE_WIDTH = 500  # characters
 
-weight_option = option("--weight-column COLUMN", "Survey weights, for shares and means.")
 
-
-class Weights(NamedTuple):
-    """The value of --weight-column, if any. The documents must be read with their columns."""
-
-    column: str | None
-    source: str
-    decimal: str | None = None
-
-    def add_to(self, members: Members, block: Sequence[Document]) -> Members:
-        """`members` with the weights of its documents, `block`."""
-        if not self.column:
-            return members
-        column = find_column(block[0], self.column, self.source, "--weight-column")
-        return members.weighted(list(map(column.of, block)), column.name, self.decimal)
+def add_topics(summary: Summary, model: TopicModel, corpus: CorpusReader, block: Block) -> None:
+    """Count a block. Of documents with the same known words, `summary` quotes only one."""
+    documents, encoded, assignment = block
+    members = Members.of_rows(assignment.counted, len(model.topics), ~encoded.no_answer)
+    summary.add(
+        weighted(members, corpus, documents),
+        [document.text for document in documents],
+        model.typicality(encoded, assignment),
+        [document.id for document in documents],
+        lambda row: np.unique(encoded.documents[row]).tobytes(),
+    )
 
 
 def summary_sheets(
-    summary: Summary, reader: CorpusReader, source: str, shares: ShareTally | None = None
+    summary: Summary, corpus: CorpusReader, shares: ShareTally | None = None
 ) -> Iterator[Sheet]:
     """The sheets Summary and Left out. They are made when they are read, after the last document.
 
@@ -49,7 +46,7 @@ def summary_sheets(
     notes = [summary.basis, "Low and high are the ends of a 95% interval."]
     notes += [shares.note] if shares else []
     yield table._replace(rows=[*table.rows, [], *([None, note] for note in notes)])
-    yield left_out_sheet(summary, reader, source)
+    yield left_out_sheet(summary, corpus)
 
 
 def summary_table(rows: Sequence[Mapping[str, Any]], noun: str = "topic") -> Sheet:
@@ -69,10 +66,10 @@ def summary_table(rows: Sequence[Mapping[str, Any]], noun: str = "topic") -> She
     return Sheet("Summary", header, lines, FIGURES)
 
 
-def left_out_sheet(summary: Summary, reader: CorpusReader, source: str) -> Sheet:
+def left_out_sheet(summary: Summary, corpus: CorpusReader) -> Sheet:
     """What is in no topic or theme, and why."""
     rows = [list(row.values()) for row in summary.left_out]
-    if conditions := " and ".join(reader.reading.where):
+    if conditions := " and ".join(corpus.reading.where):
         why = f"The row does not meet the condition {conditions}. It is not in this workbook."
-        rows.insert(0, ["Filtered out", reader.filtered_out(source), why])
+        rows.insert(0, ["Filtered out", corpus.filtered_out, why])
     return Sheet("Left out", ["what", "count", "why"], rows)

@@ -9,22 +9,26 @@ import numpy as np
 
 import npdocnade
 
-from ..common.cli import options
-from ..common.cli.app import command
-from ..common.cli.corpus_options import reads_corpus
-from ..common.cli.options import option
+from ..common.cli import (
+    CorpusReader,
+    command,
+    given_options,
+    option,
+    options,
+    print_json,
+    print_rows,
+)
 from ..common.cli.paths import Output
-from ..common.cli.printing import cell, print_json, print_rows
-from ..common.cli.reader import CorpusReader
+from ..common.cli.printing import cell
 from ..common.errors import InputError
 from ..comparison import NO_ANSWER, OTHER
 from ..comparison.summary import Summary, repeat_note
-from ..io.storage.tables import check_table_path, write_table
+from ..io.storage.tables import write_table
 from ..model import TopicModel
 from ..text.excerpts import excerpt
 from ..topics.topics import STORED_WORDS
-from .blocks import add_topics, assigned_blocks, groups_of
-from .summaries import FIGURES, QUOTES, Weights, left_out_sheet, summary_table, weight_option
+from .blocks import assigned_blocks, groups_of, weight_option
+from .summaries import FIGURES, QUOTES, add_topics, left_out_sheet, summary_table
 
 log = logging.getLogger(__name__)
 
@@ -43,29 +47,25 @@ log = logging.getLogger(__name__)
 @option("--units", "Show the paper's topics: each hidden unit's words.")
 @option("--matrix", "The weights for --units.  [default: W]", kind=["W", "U"])
 @options.as_json
-@reads_corpus
 def topics(
-    corpus: str | None,
+    corpus: CorpusReader | None,
     model_path: str,
     n_words: int,
     n_examples: int,
     output: str | None,
     codebook: str | None,
-    weight_column: str | None,
     units: bool,
     matrix: str | None,
     as_json: bool,
-    reader: CorpusReader,
 ) -> None:
     """List the topics. With CORPUS, count its documents and show the most typical ones.
 
     A topic's share is of those who answered. Its coverage is the share of its own documents that
     hold one of its first ten words, in the corpus that the topics were found in.
     """
-    source = click.get_current_context().get_parameter_source("n_examples")
-    if not corpus and source != click.core.ParameterSource.DEFAULT:
+    if not corpus and given_options(lambda param: param.name == "n_examples"):
         raise InputError("--examples come from a corpus: add CORPUS")
-    if weight_column and not corpus:
+    if not corpus and given_options(lambda param: param.name == "weight_column"):
         raise InputError("--weight-column is a column of a corpus: add CORPUS")
     if units or matrix:
         if output or codebook:
@@ -74,16 +74,14 @@ def topics(
             raise InputError("hidden units have no typical documents: drop CORPUS or --units")
         estimator = npdocnade.DocNADE.load(model_path)
         return print_rows(estimator.unit_topics(n_words, matrix or "W"), as_json)
-    for path in filter(None, (output, codebook)):
-        check_table_path(path)
     model = TopicModel.load(model_path)
     rows, counts = model.topics.listing(model.encoder.words, n_words), model.topics.counts
     if corpus:
-        reader = reader.with_columns(vectors=False) if weight_column else reader
+        corpus = corpus.with_columns(vectors=False) if corpus.weight_column else corpus
         summary = Summary(groups_of(model), max(n_examples, QUOTES))
-        for block in assigned_blocks(model, reader, corpus):
-            add_topics(summary, model, block, Weights(weight_column, corpus))
-        found, sheets = summary.rows, [left_out_sheet(summary, reader, corpus)]
+        for block in assigned_blocks(model, corpus):
+            add_topics(summary, model, corpus, block)
+        found, sheets = summary.rows, [left_out_sheet(summary, corpus)]
         for row, own in zip(rows, found, strict=False):
             row.pop("repeated", None)  # so that it follows the released fields
             row["documents"] = own["quotes"][:n_examples]

@@ -10,12 +10,8 @@ import npdocnade
 
 from ..arguments import NETWORK, TopicArguments, from_preset
 from ..common.arguments import TRAINING, VOCABULARY
-from ..common.cli import options
-from ..common.cli.app import command
-from ..common.cli.arguments import estimator_arguments
-from ..common.cli.corpus_options import reads_corpus
-from ..common.cli.reader import CorpusReader
-from ..common.cli.training import fit_and_save, open_checkpoints, print_validation
+from ..common.cli import CorpusReader, command, options
+from ..common.cli.training import checkpoints_of, estimator_arguments, print_validation, saving
 from ..settings import DEFAULT_LIMITS, Settings
 from .topics import print_repeats, print_topics
 
@@ -33,37 +29,20 @@ DEFAULTS = vars(Settings()) | vars(DEFAULT_LIMITS) | {"variant": None, "max_df":
 @options.jobs
 @options.seed
 @options.as_json
-@reads_corpus
 def train(
-    corpus: str,
-    output: str,
-    validation: str | None,
-    seed: int,
-    resume: bool,
-    as_json: bool,
-    reader: CorpusReader,
-    **given: Any,
+    corpus: CorpusReader, output: str, seed: int, resume: bool, as_json: bool, **given: Any
 ) -> None:
     """Train a model on CORPUS, and print its held-out perplexity and its topics.
 
     CORPUS is a file (CSV, JSON, one document per line, ...), a folder, an archive, or - for a pipe.
     """
-    estimator = npdocnade.DocNADE(**estimator_arguments(given, reader, seed))
+    validation = given.pop("validation")
+    estimator = npdocnade.DocNADE(**estimator_arguments(given, corpus, seed))
     wants_labels = from_preset(estimator.get_params())[0].select_by == "precision"
-    checkpoints = open_checkpoints(output, resume)
-    estimator.set_params(checkpoint_dir=checkpoints)
-
-    def read(source: str | None, whole: bool) -> tuple[Any, Any]:
-        if source is None:
-            return None, None
-        if not whole:
-            return reader.contents(source, reader.documents(source)), None
-        documents = list(reader.documents(source))
-        return reader.contents(source, documents), [document.labels for document in documents]
-
-    (X, y), (X_val, y_val) = read(corpus, wants_labels), read(validation, True)
-    fit_and_save(estimator, lambda: estimator.fit(X, y, X_val=X_val, y_val=y_val), output)
-    checkpoints.clear()
+    with checkpoints_of(output, resume) as checkpoints, saving(estimator, output):
+        X, y = _labelled(corpus) if wants_labels else (corpus.contents(), None)
+        X_val, y_val = (None, None) if validation is None else _labelled(validation)
+        estimator.set_params(checkpoint_dir=checkpoints).fit(X, y, X_val=X_val, y_val=y_val)
     print_validation(estimator.model_, as_json)
     topics = estimator.model_.topics
     if as_json:
@@ -71,5 +50,10 @@ def train(
     else:
         click.echo()
         print_topics(estimator.topics(SHOWN_WORDS), topics.counts, topics.no_answer)
-    source = "CORPUS" if corpus == "-" else shlex.quote(corpus)
+    source = "CORPUS" if corpus.path == "-" else shlex.quote(corpus.path)
     log.info(f"next, read their documents: npdocnade topics {source} -m {shlex.quote(output)}")
+
+
+def _labelled(corpus: CorpusReader) -> tuple[Any, Any]:
+    documents = list(corpus.documents())
+    return corpus.contents(documents), [document.labels for document in documents]

@@ -1,16 +1,14 @@
-"""The commands that give vectors: `vectorize` for documents, and `neighbors` for words."""
+"""The commands that use vectors: `vectorize` and `search` for documents, `neighbors` for words."""
 
 import click
 
 import npdocnade
 
-from ..common.cli import options, vectors
-from ..common.cli.app import command
-from ..common.cli.corpus_options import reads_corpus
-from ..common.cli.printing import print_rows
-from ..common.cli.reader import CorpusReader
+from ..common.cli import CorpusReader, command, option, options, print_rows, vectors
+from ..common.cli.search import Searching, search_command
+from ..common.errors import InputError
+from ..common.search.searcher import METHODS
 from ..common.training.parallel import Execution
-from ..io.storage.vectorfiles import check_vector_path
 from ..model import TopicModel
 
 
@@ -18,19 +16,40 @@ from ..model import TopicModel
 @options.corpus()
 @options.model()
 @options.output("vectors", "The vectors: .npy, .csv, .parquet or .txt.")
-@options.option(
+@option(
     "--for-search",
     "Join the vectors of the model's encoder, if it has one, for `search --vectors`.",
 )
-@reads_corpus
-def vectorize(
-    corpus: str, model_path: str, output: str, for_search: bool, reader: CorpusReader
-) -> None:
+def vectorize(corpus: CorpusReader, model_path: str, output: str, for_search: bool) -> None:
     """Write a vector for each document, in the order of CORPUS."""
-    check_vector_path(output)
     model = TopicModel.load(model_path)
-    documents = reader.documents(corpus, model.encoder)
-    vectors.write(output, model, reader, corpus, documents, Execution(), for_search)
+    blocks = corpus.blocks(model.encoder, vectors.IF_EMPTY, most=vectors.block_size(model))
+    vectors.write(output, model, blocks, Execution(), for_search)
+
+
+def _search(by_id: bool, model_path: str, method: str | None) -> Searching:
+    """Show the documents of CORPUS that best match the text QUERY, or one of its documents.
+
+    Documents that hold a rare word of QUERY come first. Words in double quotation marks must
+    occur as a phrase, -word leaves out the documents that hold it, and word* stands for all the
+    words that start so.
+    """
+    if by_id and method not in (None, "vector"):
+        raise InputError(f"--id ranks by vectors alone: leave out --method {method}")
+    return TopicModel.load(model_path), Execution(), method or ("vector" if by_id else "hybrid")
+
+
+search = search_command(
+    'npdocnade search reviews.csv "battery died" -m model.npz\n'
+    "npdocnade search reviews.csv '\"customer service\" refund' -m model.npz\n"
+    "npdocnade search reviews.csv --id 17 -m model.npz",
+    _search,
+    option(
+        "--method",
+        "Rank by the query's words (BM25), by the model's vectors, or by both.  [default: hybrid]",
+        kind=METHODS,
+    ),
+)
 
 
 @command("npdocnade neighbors battery -m model.npz")

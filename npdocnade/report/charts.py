@@ -60,9 +60,7 @@ class Means(NamedTuple):
 class Trends(NamedTuple):
     """A panel for each topic, clearest changes first."""
 
-    panels: list[
-        dict[str, Any]
-    ]  # topic, verdict, explained_by, top of axis, points (x, y, low, high)
+    panels: list[dict[str, Any]]  # topic, verdict, explained_by, top, points (x, y, low, high)
     period: str
     drawn: list[str]  # the periods on the axis
     volume: list[tuple[float, float]]  # x and the height of each drawn period's bar
@@ -142,9 +140,8 @@ def _largest(groups: Sequence[Group], count: int) -> list[int]:
 def _shown(topics: Facet) -> dict[int | None, Group]:
     """The largest topics that have documents, by their positions, and then Other under None."""
     *groups, other, _ = topics.groups
-    return {at: groups[at] for at in _largest(groups, MAX_TOPICS) if groups[at].size} | {
-        None: other
-    }
+    largest = {at: groups[at] for at in _largest(groups, MAX_TOPICS) if groups[at].size}
+    return largest | {None: other}
 
 
 def _tone(row: Estimate) -> float:

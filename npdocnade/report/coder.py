@@ -2,82 +2,48 @@
 
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ..coding.model import Coded, CoderModel
 from ..coding.shares import ShareTally
 from ..common.page.collection import Collection, Facet, Group, colour, shown_text
-from ..common.page.page import Page
 from ..comparison.members import Members
-from ..io.reading.documents import Document
 from .changes import fingerprint
-from .groups import Reviewed, grouping, write_page
-from .options import Options
+from .groups import Grouping, write_page
+from .request import Request
 
 SUGGESTIONS = 3  # themes that a text lacks, and that one key can add
 LEAST_SUGGESTED = 0.05  # probability
 
 
-def write_coder_report(
-    path: str | Path,
-    model: CoderModel,
-    documents: Sequence[Document],
-    coded: Coded,
-    title: str,
-    seed: int,
-    **given: Any,
-) -> None:
-    """Write one HTML page about `documents`, whose themes are `coded`. `given` are `Options`."""
-    options = Options(**given)
-    page = Page(Path(__file__).with_name("coder.html"), options.max_size)
-    options.check(len(documents))
-    texts = [document.text for document in documents]
-    members = options.weighted(Members(coded.marks, ~coded.no_answer))
+def write_coder_report(request: Request, model: CoderModel, coded: Coded) -> None:
+    """Write one HTML page about the documents of `request`, whose themes are `coded`."""
+    texts = [document.text for document in request.documents]
+    members = request.weighted(Members(coded.marks, ~coded.no_answer))
     choices = _Choices(model, texts, coded)
     named = [
-        Group(str(at), name, 0, colour(at), about=about)
+        Group(str(at), name, colour=colour(at), about=about)
         for at, (name, about) in enumerate(zip(model.themes, model.descriptions, strict=True))
     ]
-    grouped = grouping("theme", named, members, texts, coded.probabilities, choices.passage)
+    grouped = Grouping("theme", named, members, texts, coded.probabilities, choices.passage)
     tally = ShareTally(model).add(coded, members.weights)
     if tally.warning:
         warnings.warn(tally.warning, stacklevel=2)
-    corrected = [
-        group._replace(share=row["share"], interval=row["high"] and (row["low"], row["high"]))
-        for group, row in zip(grouped.main.groups, tally.rows(), strict=False)
-    ]
-    main = grouped.main._replace(groups=[*corrected, *grouped.main.groups[-2:]])
+    for group, row in zip(named, tally.rows(), strict=True):  # the corrected shares
+        group.share, group.interval = row["share"], row["high"] and (row["low"], row["high"])
     collection = Collection(
-        [_without_codes(document, model) for document in documents],
-        main,
+        request.documents,
+        grouped.main,
         [_source_facet(coded)],
         has_vector=members.answered & coded.probabilities.any(axis=1),
         vectors=lambda rows: np.sqrt(coded.probabilities[rows]),
         language=model.encoder.tokenizer.language,
-        details=lambda rows: {
-            "choices": choices.of(rows),
-            "doubt": np.rint(1000 * coded.doubt[rows]).astype(int).tolist(),
-        },
+        details={"choices": choices.of, "doubt": np.rint(1000 * coded.doubt).astype(int)},
     )
     identity = fingerprint(model.themes, model.thresholds, *model.examples.to_file().values())
-    write_page(
-        *(path, page, collection, grouped._replace(main=main)),
-        *(Reviewed("codes", identity, model.learnt_with, model.themes), options, seed),
-        title=title,
-        model=model,
-        tally=tally,
-        n_by_person=int(coded.by_person.sum()),
-    )
-
-
-def _without_codes(document: Document, model: CoderModel) -> Document:
-    """People's codes are shown as themes, and a review may have overridden the table's."""
-    codes, cells = {name.casefold() for name in model.label_columns}, document.columns
-    kept = cells and {name: cell for name, cell in cells.items() if name.casefold() not in codes}
-    return document._replace(labels=(), columns=kept)
+    summary = {"model": model, "tally": tally, "n_by_person": int(coded.by_person.sum())}
+    write_page(request, "coder.html", collection, grouped, identity, **summary)
 
 
 def _source_facet(coded: Coded) -> Facet:

@@ -1,11 +1,9 @@
 """A section of the report for each column that the groups are compared by, and for the labels."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from ..common.page.collection import Facet, Group, label_column, label_facet
 from ..comparison.cells import MAX_CATEGORIES, Cells
@@ -15,7 +13,7 @@ from ..comparison.results import Comparison
 from ..io.reading.documents import Document
 from ..io.values.column import as_text
 from . import charts
-from .options import Options
+from .request import Request
 
 FEW_VALUES = 12  # a numeric column with at most this many values also gets a table of them
 
@@ -38,22 +36,24 @@ class Comparer:
     main: Facet
     groups: Groups
     members: Members
-    options: Options
-    shown: Collection[str]  # the columns that the page may name
+    request: Request
 
-    def sections(self, documents: Sequence[Document]) -> list[Section]:
+    def sections(self) -> list[Section]:
         """One for each column of `by`, and then one for the labels unless they are among those."""
-        sections = [self._column(name, values) for name, values in self.options.by.items()]
+        sections = [self._column(name, values) for name, values in self.request.by.items()]
+        documents = self.request.documents
         name = label_column(documents) or "label"
         is_several = any(len(document.labels) > 1 for document in documents)
-        is_used = name in self.options.by or name == self.options.weights_name
-        if not is_used or (is_several and not self.options.separator):
+        is_used = name in self.request.by or name == self.request.weights_name
+        if not is_used or (is_several and not self.request.reading.get("separator")):
             sections += filter(None, [self._labels(name, documents)])
         return sections
 
     def _column(self, name: str, values: list[Any]) -> Section:
-        comparison = self._compare(name, values, **self.options.reading(name))
-        separator = self.options.separator if comparison.kind == "category" else None
+        # The options are shared, so one for dates is ignored for a column of numbers.
+        kind, reading = self.request.kinds.get(name), self.request.reading
+        comparison = self._compare(name, values, kind=kind, shared=True, **reading)
+        separator = reading.get("separator") if comparison.kind == "category" else None
         cells = [
             (Cells.split(cell, separator) if separator else [cell]) if has_answer else []
             for cell, has_answer in zip(values, self.members.answered.tolist(), strict=True)
@@ -94,14 +94,13 @@ class Comparer:
         return Section(name, comparison, facet._replace(title=name), grid)
 
     def _compare(self, name: str, values: list[Any], **reading: Any) -> Comparison:
-        within = self.options.within if self.options.within != name else None
-        table = {**self.options.others, name: values}
+        within = self.request.within if self.request.within != name else None
+        table = {**self.request.others, name: values}
         found = compare_groups(self.groups, self.members, table, name, within, **reading)
-        is_unnamed = ~np.isin([e.explained_by for e in found.estimates], ["", *self.shown])
+        shown = {"", *self.request.by, *(self.request.documents[0].columns or ())}
+        unnamed = "a column that this page leaves out"
         estimates = [
-            replace(estimate, explained_by="a column that this page leaves out")
-            if hide
-            else estimate
-            for estimate, hide in zip(found.estimates, is_unnamed, strict=True)
+            e if e.explained_by in shown else replace(e, explained_by=unnamed)
+            for e in found.estimates
         ]
         return replace(found, estimates=estimates)

@@ -1,16 +1,12 @@
 """The report of a topic model: what report.html shows, and the documents behind it."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ..common.page.collection import Collection, Group, colour
-from ..common.page.page import Page
 from ..common.page.similar import largest_columns
 from ..comparison.members import Members, answered_of
-from ..io.reading.documents import Document
 from ..model import TopicModel
 from ..text.encoder import Encoded, require_words
 from ..topics.assign import Assignment
@@ -19,8 +15,8 @@ from ..topics.drift import Drift
 from ..topics.phrases import alone
 from . import other
 from .changes import topics_fingerprint
-from .groups import Reviewed, grouping, write_page
-from .options import Options
+from .groups import Grouping, write_page
+from .request import Request
 
 SHOWN_WORDS = 10
 SHOWN_SHARES = 5  # topics of one document
@@ -28,80 +24,53 @@ MIN_SHARE = 5  # percent; smaller shares are mostly chance
 CURVE_POINTS = 200
 
 
-def write_report(
-    path: str | Path,
-    model: TopicModel,
-    documents: Sequence[Document],
-    encoded: Encoded,
-    title: str,
-    seed: int,
-    **given: Any,
-) -> None:
-    """Write one HTML page about `documents`, whose word ids are `encoded`. `given` are `Options`.
-
-    `seed` draws the documents on the map, and the sample of texts if they do not all fit.
-    """
-    options = Options(**given)
-    page = Page(Path(__file__).with_name("report.html"), options.max_size)
-    options.check(len(documents))
+def write_report(request: Request, model: TopicModel, encoded: Encoded) -> None:
+    """Write one HTML page about the documents of `request`, whose word ids are `encoded`."""
     require_words(encoded.documents)
-    texts = [document.text for document in documents]
-    assignment, cosines = _assign(model, documents, encoded)
-    listing, answered = (
-        model.topics.listing(model.encoder.words, SHOWN_WORDS),
-        answered_of(encoded, texts),
-    )
-    members = options.weighted(Members.of_rows(assignment.counted, len(listing), answered))
+    texts = [document.text for document in request.documents]
+    assignment, cosines = _assign(model, texts, encoded)
+    listing = model.topics.listing(model.encoder.words, SHOWN_WORDS)
+    answered = answered_of(encoded, texts)
+    members = request.weighted(Members.of_rows(assignment.counted, len(listing), answered))
     for topic in listing:
         topic["words"] = [alone(word, model.encoder.tokenizer).text for word in topic["words"]]
     named = [
         Group(str(t["topic"]), t["name"], 0, colour(t["topic"]), str(t["topic"]), t["words"])
         for t in listing
     ]
-    grouped = grouping("topic", named, members, list(encoded.texts or texts), cosines)
+    grouped = Grouping("topic", named, members, list(encoded.texts or texts), cosines)
     reasons = other.reasons_of(answered, assignment, model.topics)
-    *topics, rest, silent = grouped.main.groups
-    rest = rest._replace(about=other.summarize(reasons))
-    grouped = grouped._replace(main=grouped.main._replace(groups=[*topics, rest, silent]))
-
-    typical = np.rint(1e5 * cosines).astype(int)  # five digits are enough to sort by
+    grouped.rest.about = other.summarize(reasons)
     collection = Collection(
-        documents,
+        request.documents,
         grouped.main,
         [],
         has_vector=encoded.known > 0,
         vectors=lambda rows: model.vectors(encoded.documents.take(rows)),
         language=model.encoder.tokenizer.language,
-        details=lambda rows: {
-            "typical": typical[rows].tolist(),
-            "reasons": reasons[rows].tolist(),
+        details={
+            "typical": np.rint(1e5 * cosines).astype(int),  # five digits are enough to sort by
+            "reasons": reasons,
             "reasonNames": [of_one for of_one, _ in other.REASONS],
-            "shares": _largest_shares(model, encoded, rows),
+            "shares": lambda rows: _largest_shares(model, encoded, rows),
         },
     )
-    write_page(
-        *(path, page, collection, grouped),
-        *(Reviewed("topics", topics_fingerprint(model.topics)), options, seed),
-        title=title,
-        model=model,
-        listing=listing,
-        curves=_curves(model.training["history"]),
-    )
+    identity = topics_fingerprint(model.topics)
+    summary = {"model": model, "listing": listing, "curves": _curves(model.training["history"])}
+    write_page(request, "report.html", collection, grouped, identity, **summary)
 
 
 def _blocks(rows: np.ndarray) -> list[np.ndarray]:
     return [rows[start : start + BLOCK_DOCUMENTS] for start in range(0, len(rows), BLOCK_DOCUMENTS)]
 
 
-def _assign(
-    model: TopicModel, documents: Sequence[Document], encoded: Encoded
-) -> tuple[Assignment, np.ndarray]:
+def _assign(model: TopicModel, texts: list[str], encoded: Encoded) -> tuple[Assignment, np.ndarray]:
     """Each document's topic and typicality. The topic weights are dropped to save memory."""
     assignments, cosines = [], []
     with Drift(model) as drift:
         for rows in _blocks(np.arange(len(encoded.known))):
             block = encoded.take(rows)
-            assignment = drift.assign(block, (documents[row].text for row in rows))
+            assignment = drift.assign(block, (texts[row] for row in rows))
             assignments.append(assignment._replace(weights=np.zeros(0)))
             cosines.append(model.typicality(block, assignment))
     return Assignment.joined(assignments), np.concatenate(cosines)

@@ -3,12 +3,11 @@
 Commands import the estimator when they run, so that `--help` need not wait for scikit-learn.
 """
 
-from npdocnade.common.cli.app import program
+from npdocnade.common.cli import program
 
+from .browse import report, search
 from .classes import classes
 from .measure import evaluate, gradcheck, info, score
-from .report import report
-from .search import search
 from .train import demo, train, vectorize
 
 main = program(

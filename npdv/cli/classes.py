@@ -3,9 +3,7 @@
 import logging
 
 import npdv
-from npdocnade.common.cli import options
-from npdocnade.common.cli.app import command
-from npdocnade.common.cli.printing import print_json, print_rows
+from npdocnade.common.cli import command, options, print_json, print_rows
 
 from ..wordclasses.pathsfile import write_paths
 
@@ -33,9 +31,6 @@ def classes(model_path: str, output: str | None, n_words: int, as_json: bool) ->
     if as_json:
         print_json(rows)
     elif not output:
-        print_rows(
-            [
-                {"path": row["path"], "size": len(row["words"]), "words": row["words"][:n_words]}
-                for row in rows
-            ]
-        )
+        for row in rows:
+            row |= {"size": len(row["words"]), "words": row["words"][:n_words]}
+        print_rows([{key: row[key] for key in ("path", "size", "words")} for row in rows])

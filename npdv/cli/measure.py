@@ -6,50 +6,35 @@ from typing import Any
 import click
 import numpy as np
 
-from npdocnade.common.cli import options
-from npdocnade.common.cli.app import command
-from npdocnade.common.cli.corpus_options import reads_corpus
+from npdocnade.common.cli import CorpusReader, command, option, options, print_json, print_rows
 from npdocnade.common.cli.gradcheck import Checks, gradcheck_command, run_cases
 from npdocnade.common.cli.info import describe_model, info_command
-from npdocnade.common.cli.options import option
-from npdocnade.common.cli.printing import print_json, print_rows
-from npdocnade.common.cli.reader import CorpusReader
-from npdocnade.common.cli.scores import Scores, documents_flag
+from npdocnade.common.cli.score import Read, Scores, score_command
 from npdocnade.common.errors import InputError
-from npdocnade.common.training.parallel import Execution
 from npdocnade.io.reading.documents import Document
 
 from ..model import ParentModel
 from ..network.checks import all_cases, model_cases
 from ..settings import from_preset
-from .parent import load_estimator, new_estimator, parent_options
+from .parent import load_estimator, new_estimator, parent_options, pop_execution
 
 log = logging.getLogger(__name__)
 
 
-@command("npdv score new.csv -m lm.npz --documents")
-@options.corpus()
-@options.model()
-@documents_flag
-@options.as_json
-@reads_corpus
-def score(
-    corpus: str, model_path: str, by_document: bool, as_json: bool, reader: CorpusReader
-) -> None:
+def _score(read: Read, model_path: str) -> Scores:
     """Print the model's perplexity on CORPUS.
 
     Sentence ends and unknown words count as tokens. A document with no known word is left out.
     """
     model = ParentModel.load(model_path)
     model.note_sample()
-    scores, log_p, n_tokens = Scores(corpus, by_document), 0.0, 0
-    for documents, encoded in reader.blocks(corpus, model.encoder, "left out of the perplexity"):
-        log_probs = model.network.document_log_probs(model.params, encoded.documents)
-        lengths = encoded.documents.lengths
+    log_p, n_tokens, perplexities = 0.0, 0, []
+    for documents in read(model.encoder):
+        log_probs = model.network.document_log_probs(model.params, documents)
+        lengths = documents.lengths
         log_p, n_tokens = log_p + log_probs.sum(), n_tokens + lengths.sum()
-        scores.add(documents, encoded, np.exp(-log_probs / np.where(lengths, lengths, np.nan)))
-    scores.require_words()
-    scores.print(float(np.exp(-log_p / n_tokens)), as_json)
+        perplexities += np.exp(-log_probs / np.where(lengths, lengths, np.nan)).tolist()
+    return float(np.exp(-log_p / n_tokens)), {"perplexity": perplexities}
 
 
 @command("npdv evaluate essays.csv --features sublinear10000,d_m,d_m+tfidf1000")
@@ -74,9 +59,8 @@ def score(
 @parent_options
 @options.jobs
 @options.as_json
-@reads_corpus
 def evaluate(
-    corpus: str,
+    corpus: CorpusReader,
     model_path: str | None,
     features: tuple[str, ...] | None,
     n_folds: int,
@@ -85,10 +69,7 @@ def evaluate(
     retrain: bool,
     pvdm_grid: bool,
     seed: int,
-    n_jobs: int | None,
-    scheduler: str | None,
     as_json: bool,
-    reader: CorpusReader,
     **given: Any,
 ) -> None:
     """Compare features by how well they predict the labels of CORPUS.
@@ -102,34 +83,31 @@ def evaluate(
         raise InputError("--retrain trains new parents: drop it or -m")
     if pvdm_grid and "pvdm" not in block_names(features or ()):
         raise InputError("--pvdm-grid tunes the pvdm feature: add that to --features")
+    execution = pop_execution(given)
     estimator = (
-        load_estimator(model_path, given) if model_path else new_estimator(given, reader, seed)
+        load_estimator(model_path, given) if model_path else new_estimator(given, corpus, seed)
     )
     settings = estimator.model_.settings if model_path else from_preset(estimator.get_params())
     own = "-".join(settings.parts)
     features = tuple(dict.fromkeys(features or ("sublinear10000", own, f"{own}+sublinear10000")))
     check_features(features, settings, estimator.get_params())
-    documents = list(reader.documents(corpus, estimator.model_.encoder if model_path else None))
+    documents = list(corpus.documents(estimator.model_.encoder if model_path else None))
     documents, genres = _with_genres(documents, merge)
     genre.make_folds(genres, n_folds, repeats, seed)  # so that too few labels fail before training
-    texts = list(reader.contents(corpus, documents))
-    execution = Execution(n_jobs, scheduler).checked()
+    texts = list(corpus.contents(documents))
     comparison = measures.prepare(
         estimator, texts, genres, features, retrain, pvdm_grid, seed, execution
     )
     rows = measures.cross_validate(comparison, n_folds, repeats, seed, execution)
     if as_json:
         return print_json(rows)
-    print_rows(
-        [{key: x for key, x in row.items() if key not in ("genres", "folds")} for row in rows]
-    )
+    for row in rows:
+        del row["folds"]
+    by_genre = {row["features"]: row.pop("genres") for row in rows}
+    print_rows(rows)
     click.echo()
-    print_rows(
-        [
-            {"genre": name} | {row["features"]: row["genres"][name] for row in rows}
-            for name in rows[0]["genres"]
-        ]
-    )
+    names = next(iter(by_genre.values()))
+    print_rows([{"genre": g} | {name: f1[g] for name, f1 in by_genre.items()} for g in names])
 
 
 def _with_genres(
@@ -159,5 +137,6 @@ def _checks(only: str | None, model_path: str | None, seed: int) -> Checks:
     return run_cases(cases, only, seed)
 
 
+score = score_command("npdv score new.csv -m lm.npz --documents", _score)
 info = info_command("npdv", lambda path: describe_model(ParentModel.load(path), "npdv"))
 gradcheck = gradcheck_command("npdv gradcheck --only lstm/training", _checks)

@@ -4,11 +4,11 @@ from typing import Any
 
 import npdv
 from npdocnade.common.arguments import TRAINING, VOCABULARY
-from npdocnade.common.cli import options
-from npdocnade.common.cli.arguments import estimator_arguments
-from npdocnade.common.cli.reader import CorpusReader
+from npdocnade.common.cli import CorpusReader, options
+from npdocnade.common.cli.training import estimator_arguments
 from npdocnade.common.errors import InputError
 from npdocnade.common.rules import as_tuple
+from npdocnade.common.training.parallel import Execution
 
 from ..arguments import ADAPTATION, NETWORK, VECTOR_SETTINGS, VectorArguments
 from ..model import ParentModel
@@ -42,9 +42,9 @@ parent_options = options.together(
 )
 
 
-def new_estimator(given: dict[str, Any], reader: CorpusReader, seed: int) -> Any:
+def new_estimator(given: dict[str, Any], corpus: CorpusReader, seed: int) -> Any:
     """An untrained estimator with the options `given`."""
-    estimator = npdv.DocumentVectors(**estimator_arguments(given, reader, seed))
+    estimator = npdv.DocumentVectors(**estimator_arguments(given, corpus, seed))
     from_preset(estimator.get_params())  # so that a bad option fails before the corpus is read
     return estimator
 
@@ -70,6 +70,6 @@ def _vector_changes(path: str, given: dict[str, Any]) -> dict[str, Any]:
     return changes
 
 
-def validation_texts(reader: CorpusReader, source: str | None) -> list[Any] | None:
-    """The documents of --validation as the estimator takes them, if it was given."""
-    return list(reader.contents(source, reader.documents(source))) if source else None
+def pop_execution(given: dict[str, Any]) -> Execution:
+    """Where to run the jobs. Their options are taken out of those `given`."""
+    return Execution(given.pop("n_jobs"), given.pop("scheduler")).checked()

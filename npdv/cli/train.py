@@ -9,37 +9,24 @@ import numpy as np
 
 import npdv
 from npdocnade.common.batches import batches
-from npdocnade.common.cli import options, vectors
-from npdocnade.common.cli.app import command
-from npdocnade.common.cli.corpus_options import reads_corpus
+from npdocnade.common.cli import CorpusReader, command, option, options, vectors
 from npdocnade.common.cli.demo import CREDIT, demo_documents
-from npdocnade.common.cli.options import option
 from npdocnade.common.cli.paths import Output
-from npdocnade.common.cli.reader import BLOCK_DOCUMENTS, CorpusReader
-from npdocnade.common.cli.training import fit_and_save, open_checkpoints, print_validation
+from npdocnade.common.cli.training import checkpoints_of, print_validation, saving
 from npdocnade.common.errors import InputError
 from npdocnade.common.progress import quietly
 from npdocnade.common.top import best_rows
-from npdocnade.common.training.parallel import Execution
 from npdocnade.io.reading.documents import Document
 from npdocnade.io.spool import Spool
-from npdocnade.io.storage.vectorfiles import VectorBlock, check_vector_path, write_vectors
 from npdocnade.nn.layers import unit_rows
 from npdocnade.text.encoder import Encoded, note_empty
 from npdocnade.text.excerpts import excerpt
 
-from ..model import ParentModel
 from ..settings import HELD_OUT
-from .parent import (
-    load_parent,
-    new_estimator,
-    parent_options,
-    validation_texts,
-)
+from .parent import load_parent, new_estimator, parent_options, pop_execution
 
 log = logging.getLogger(__name__)
 
-ADAPTING = "adapting the parent to each document"
 BLOCK_TOKENS = 2**22  # are adapted to at a time
 
 DEMO_CLASSES = 200  # the demo's corpus is too small for the default number
@@ -53,16 +40,8 @@ DEMO_STORIES = (0, 1, 2)  # their nearest stories are shown
 @parent_options
 @options.training
 @options.as_json
-@reads_corpus
 def train(
-    corpus: str,
-    output: str,
-    validation: str | None,
-    seed: int,
-    resume: bool,
-    as_json: bool,
-    reader: CorpusReader,
-    **given: Any,
+    corpus: CorpusReader, output: str, seed: int, resume: bool, as_json: bool, **given: Any
 ) -> None:
     """Train a language model (the parent) on CORPUS.
 
@@ -73,12 +52,10 @@ def train(
     """
     if given["validation_fraction"] is None:
         given["validation_fraction"] = HELD_OUT
-    estimator, checkpoints = new_estimator(given, reader, seed), open_checkpoints(output, resume)
-    estimator.set_params(checkpoint_dir=checkpoints)
-    X = reader.contents(corpus, reader.documents(corpus))
-    X_val = validation_texts(reader, validation)
-    fit_and_save(estimator, lambda: estimator.fit(X, X_val=X_val), output)
-    checkpoints.clear()
+    validation, estimator = given.pop("validation"), new_estimator(given, corpus, seed)
+    with checkpoints_of(output, resume) as checkpoints, saving(estimator, output):
+        X_val = list(validation.contents()) if validation else None
+        estimator.set_params(checkpoint_dir=checkpoints).fit(corpus.contents(), X_val=X_val)
     print_validation(estimator.model_, as_json)
 
 
@@ -97,17 +74,13 @@ def train(
 @parent_options
 @options.training
 @options.jobs
-@reads_corpus
 def vectorize(
-    corpus: str,
+    corpus: CorpusReader,
     output: str,
     model_path: str | None,
     save_model: str | None,
     seed: int,
     resume: bool,
-    n_jobs: int | None,
-    scheduler: str | None,
-    reader: CorpusReader,
     **given: Any,
 ) -> None:
     """Write one vector per document of CORPUS.
@@ -116,31 +89,26 @@ def vectorize(
     a few of its parameters, and their change is the document's vector. The default LSTM reads only
     a sample of a large corpus, unless you give --epochs or ask for validation.
     """
-    check_vector_path(output)
     if model_path and save_model:
         raise InputError("--save-model saves a newly trained model: drop it or -m")
-    execution = Execution(n_jobs, scheduler).checked()
+    execution = pop_execution(given)
     if model_path:
         model = load_parent(model_path, given)
-        execution = execution._replace(checkpoints=open_checkpoints(output, resume))
-        documents = reader.documents(corpus, model.encoder)
-        log.info(ADAPTING)
-        vectors.write(output, model, reader, corpus, documents, execution)
+        blocks = corpus.blocks(model.encoder, vectors.IF_EMPTY, most=vectors.block_size(model))
     else:
-        X_val = validation_texts(reader, given.pop("validation"))
-        estimator = new_estimator(given, reader, seed)
-        execution = execution._replace(checkpoints=open_checkpoints(output, resume))
-        estimator.set_params(checkpoint_dir=execution.checkpoints)
-        # The word ids of training are used again, so the corpus is read only once.
-        with Spool[Document]() as names:
-            X = reader.contents(corpus, _noting_names(reader.documents(corpus), names))
-            fitted: list[Encoded] = []
-            fit_and_save(estimator, lambda: fitted.append(estimator._fit(X, X_val)), save_model)
-            log.info(ADAPTING)
+        validation = given.pop("validation")
+        X_val = list(validation.contents()) if validation else None
+        estimator = new_estimator(given, corpus, seed)
+    with checkpoints_of(output, resume) as checkpoints, Spool[Document]() as names:
+        if not model_path:
+            # The word ids of training are used again, so the corpus is read only once.
+            with saving(estimator, save_model):
+                X = corpus.contents(_noting_names(corpus.documents(), names))
+                encoded = estimator.set_params(checkpoint_dir=checkpoints)._fit(X, X_val)
             model = estimator.model_
-            n_rows = write_vectors(output, _vector_blocks(model, names, fitted[0], execution))
-        log.info(f"wrote {n_rows:,} vectors of {model.width:,} dimensions to {output}")
-    execution.checkpoints.clear()
+            blocks = _blocks(names, encoded, vectors.block_size(model))
+        log.info("adapting the parent to each document")
+        vectors.write(output, model, blocks, execution._replace(checkpoints=checkpoints))
 
 
 def _noting_names(documents: Iterable[Document], names: Spool[Document]) -> Iterator[Document]:
@@ -150,17 +118,14 @@ def _noting_names(documents: Iterable[Document], names: Spool[Document]) -> Iter
         yield document
 
 
-def _vector_blocks(
-    model: ParentModel, names: Spool[Document], encoded: Encoded, execution: Execution
-) -> Iterator[VectorBlock]:
-    """The vectors of the `encoded` documents, a block of bounded size at a time."""
-    most = min(BLOCK_DOCUMENTS, vectors.BLOCK_ENTRIES // model.width + 1)
+def _blocks(
+    names: Spool[Document], encoded: Encoded, most: int
+) -> Iterator[tuple[list[Document], Encoded]]:
+    """What `CorpusReader.blocks` gives, for a corpus that has been read."""
     lengths = encoded.documents.lengths
-    with model.vectorizer(execution) as vectors_of:
-        for rows in batches(range(len(names)), lambda row: lengths[row], BLOCK_TOKENS, most):
-            block = vectors_of(encoded.documents.take(np.array(rows)))
-            yield VectorBlock([names[row] for row in rows], encoded.known[rows], block)
-    note_empty(int(np.sum(encoded.known == 0)), "known_words is 0 and the vector is zero")
+    for rows in batches(range(len(names)), lambda row: lengths[row], BLOCK_TOKENS, most):
+        yield [names[row] for row in rows], encoded.take(rows)
+    note_empty(int(np.sum(encoded.known == 0)), vectors.IF_EMPTY)
 
 
 @command("npdv demo")

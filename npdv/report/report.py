@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ def write_report(
     Search and the labels' counts cover all the documents. Only a sample, which `seed` draws, is
     adapted: the map, the similar documents and the confusion matrix are about that sample.
     """
-    page = Page(Path(__file__).with_name("report.html"), max_size)
+    page = Page(Path(__file__).parent, max_size)
     lengths = require_words(encoded.documents).lengths
     order = sampling_order(len(documents), seed)
     usable = order[encoded.known[order] > 0]
@@ -65,6 +66,7 @@ def write_report(
     )
     page.write(
         path,
+        "report.html",
         collection,
         seed,
         title=title,
@@ -84,7 +86,7 @@ def _predicted_facet(labels: Facet, rows: np.ndarray, confusion: dict[str, Any])
     guesses = confusion["guesses"]
     sizes = Counter(guesses.values())
     groups = [
-        g._replace(size=sizes[g.value]) for g in labels.groups if g.value in confusion["labels"]
+        replace(g, size=sizes[g.value]) for g in labels.groups if g.value in confusion["labels"]
     ]
     position = {group.value: at for at, group in enumerate(groups)}
     members: list[list[int]] = [[] for _ in labels.members]

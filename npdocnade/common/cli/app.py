@@ -18,6 +18,8 @@ import click
 from .. import __version__
 from ..errors import InputError
 from ..progress import discard, messages_on_stderr
+from .corpus_options import reading_corpora
+from .options import together
 from .paths import check_paths
 
 log = logging.getLogger(__name__)
@@ -92,9 +94,29 @@ class Command(click.Command):
                 formatter.write_dl(records)
 
 
-def command(example: str) -> Callable[[Callable[..., Any]], click.Command]:
-    """A decorator that makes a `Command`, whose help ends with `example`."""
-    return click.command(cls=Command, example=example)
+def command(example: str, help: str | None = None) -> Callable[[Any], click.Command]:
+    """A decorator that makes a `Command`. Its `help`, or else its docstring, ends in `example`.
+
+    A command that takes a corpus also gets the options for reading one: see `reading_corpora`.
+    """
+    return together(click.command(cls=Command, example=example, help=help), reading_corpora)
+
+
+def given_options(is_wanted: Callable[[click.Option], bool]) -> tuple[str, ...]:
+    """The wanted options on the command line, as shell words to repeat in another command."""
+    context, words = click.get_current_context(), []
+    for param in context.command.params:
+        name = param.name or ""
+        is_given = context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
+        if not (is_given and isinstance(param, click.Option) and is_wanted(param)):
+            continue
+        value = context.params[name]
+        if param.is_flag:
+            words.append((param.opts if value else param.secondary_opts or param.opts)[-1])
+            continue
+        for entry in value if param.multiple else [value]:
+            words += [param.opts[-1], ",".join(entry) if isinstance(entry, tuple) else str(entry)]
+    return tuple(words)
 
 
 @contextmanager

@@ -1,16 +1,18 @@
 """The options that say how to read a corpus, for every command that takes one."""
 
-from collections.abc import Callable
 from dataclasses import fields
-from functools import wraps
+from functools import update_wrapper
 from typing import Any
 
 import click
 
 from ...io.reading.documents import FORMATS, ReadOptions
 from .options import option, read_word_list, under
+from .paths import CorpusPath
 from .reader import CorpusReader
 
+HEADING = "Reading the corpus"
+COLUMNS = ("label_columns", "weight_column")  # only some commands have these options
 CONVENTIONS = ("date_order", "decimal")  # where a command has these options, --where follows them
 NO_FLAG = ("keep_columns", "keep_vectors", *CONVENTIONS)
 FLAGS = [
@@ -57,17 +59,23 @@ FLAGS = [
 ]
 
 
-def reads_corpus(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options for reading a corpus. The command gets them as one keyword, `reader`."""
+def reading_corpora(command: Any) -> Any:
+    """If `command` takes any corpus, add the options above and give it each as a `CorpusReader`."""
+    params = command.__click_params__
+    corpora = [param.name for param in params if isinstance(param.type, CorpusPath)]
 
-    @under("Reading the corpus", *FLAGS)
-    @wraps(command)
-    def with_reader(tokens: str | None, vocab: str | None, **rest: Any) -> Any:
+    @under(HEADING, *FLAGS)
+    def with_readers(tokens: str | None, vocab: str | None, **rest: Any) -> Any:
         given = {f.name: rest.pop(f.name) for f in fields(ReadOptions) if f.name not in NO_FLAG}
         given |= {name: rest.get(name) for name in CONVENTIONS}
         if given["delimiter"] in ("tab", r"\t"):  # a tab is hard to type in a shell
             given["delimiter"] = "\t"
         words = read_word_list(vocab) if vocab else None
-        return command(reader=CorpusReader(ReadOptions(**given), tokens, words), **rest)
+        reading, columns = ReadOptions(**given), {name: rest.pop(name, None) for name in COLUMNS}
+        for name in corpora:
+            if rest[name] is not None:
+                rest[name] = CorpusReader(rest[name], reading, tokens, words, **columns)
+        return command(**rest)
 
-    return with_reader
+    with_readers.__click_params__ += params  # click lists them from last to first
+    return update_wrapper(with_readers, command, updated=()) if corpora else command

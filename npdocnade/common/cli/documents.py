@@ -14,40 +14,45 @@ log = logging.getLogger(__name__)
 
 PREFIX = "npdocnade_"  # before the name of a column of ours that the user's table has too
 
+Columns = list[tuple[str, list[Any]]]  # each one's name, which may repeat, and its cells
+
 
 def write_documents(
     output: str,
-    names: Sequence[str],
-    rows: Iterable[tuple[Document, Sequence[Any]]],
-    reader: CorpusReader,
-    source: str,
+    corpus: CorpusReader,
+    blocks: Iterator[tuple[list[Document], Columns]],
+    keep_columns: bool,
+    repeated: Sequence[str] = (),
     sheets: Iterable[Sheet] = (),
-    keep_columns: bool = True,
 ) -> None:
-    """Write the cells of each document of `source`, of which there is at least one, under `names`.
+    """Write the columns of each block of documents. `sheets` are as in `write_table`.
 
-    If `reader` keeps columns, those of `source` come first, with their names and types, and its
-    blank rows stay blank, unless `keep_columns` is false. `sheets` are as in `write_table`.
+    With `keep_columns`, those of a table come first, with their names and types, and its blank rows
+    stay blank. They take the place of our columns that are named in `repeated`.
     """
-    rows = iter(rows)
-    first = next(rows)
-    theirs = list(first[0].columns or ()) if keep_columns else []
-    if keep_columns and reader.reading.keep_columns and not theirs:
-        log.warning(f"{source}: is not a table, so --keep-columns has no columns to keep")
+    first = next(blocks)
+    theirs = list(first[0][0].columns or ()) if keep_columns else []
+    if keep_columns and not theirs:
+        log.warning(f"{corpus.path}: is not a table, so --keep-columns has no columns to keep")
+    names = [name for name, _ in first[1]]
+    needless = [names.index(name) for name in repeated] if theirs else []
+    ours = [at for at in range(len(names)) if at not in needless]
 
-    def joined() -> Iterator[list[Any]]:
-        for document, cells in chain([first], rows):
-            original = [(document.columns or {}).get(name) for name in theirs]
-            if document.id:
-                yield [*original, *cells]
-            elif theirs:
-                yield original + [None] * len(names)
+    def rows() -> Iterator[list[Any]]:
+        for documents, columns in chain([first], blocks):
+            for document, *cells in zip(documents, *(columns[at][1] for at in ours), strict=True):
+                original = [(document.columns or {}).get(name) for name in theirs]
+                if document.id:
+                    yield original + cells
+                elif theirs:
+                    yield original + [None] * len(ours)
 
-    types = column_types(source, reader.reading, theirs)
+    types = column_types(corpus.path, corpus.reading, theirs)
     untyped = [at for at, kind in types.items() if kind is None]
-    header = [*theirs, *_renamed(names, theirs)]
+    header = [*theirs, *_renamed([names[at] for at in ours], theirs)]
     typed = {at: kind for at, kind in types.items() if kind is not None}
-    write_table(output, header, joined(), untyped, sheets=sheets, types=typed)
+    write_table(output, header, rows(), untyped, sheets=sheets, types=typed)
+    log.info(f"wrote {output}")
 
 
 def _renamed(ours: Sequence[str], theirs: list[str]) -> list[str]:

@@ -7,10 +7,7 @@ import click
 
 from ...nn.gradcheck import Case, GradientCheck, check_gradients
 from ..errors import InputError
-from . import options
-from .app import command
-from .options import option
-from .printing import print_json, print_rows
+from . import command, option, options, print_json, print_rows
 
 Checks = Iterable[tuple[str, GradientCheck]]
 
@@ -48,24 +45,18 @@ def run_cases(cases: Iterable[Case], only: str | None, seed: int) -> Checks:
 def _print_checks(checks: Checks, as_json: bool) -> None:
     """Print the results, and exit with 1 if any is wrong."""
     checks = list(checks)
-    n_wrong = sum(not check.ok for _, check in checks)
+    wrong = [(name, check) for name, check in checks if not check.ok]
     if as_json:
         print_json(
             [{"configuration": name, **vars(row)} for name, check in checks for row in check.rows]
         )
-    elif n_wrong or len(checks) == 1:
-        for name, check in checks:
-            if not check.ok or not n_wrong:
-                click.echo(f"{name}\n{check}\n")
+    elif wrong or len(checks) == 1:
+        for name, check in wrong or checks:
+            click.echo(f"{name}\n{check}\n")
     else:
         worst = [(name, max(check.rows, key=lambda row: row.error)) for name, check in checks]
-        print_rows(
-            [
-                {"configuration": name, "worst": row.parameter, "error": row.error}
-                for name, row in worst
-            ]
-        )
+        print_rows([{"configuration": n, "worst": x.parameter, "error": x.error} for n, x in worst])
     if not as_json:
-        click.echo(f"{len(checks) - n_wrong} of {len(checks)} configurations are right")
-    if n_wrong:
+        click.echo(f"{len(checks) - len(wrong)} of {len(checks)} configurations are right")
+    if wrong:
         raise SystemExit(1)

@@ -7,8 +7,7 @@ from typing import Any
 import click
 
 from ..model import TextModel
-from . import options
-from .app import command
+from . import command, options
 from .printing import print_fields
 
 

@@ -8,7 +8,7 @@ import click
 from ...io.reading.decoding import numbered_lines
 from ..arguments import PARALLEL, TRAINING, Option, TrainingArguments, declared
 from ..rules import Rule, as_tuple
-from .paths import Input, Kind, Output
+from .paths import CorpusPath, Input, Kind, Output
 
 Decorator = Callable[[Any], Any]
 
@@ -59,7 +59,7 @@ def read_word_list(path: str) -> list[str]:
 
 def corpus(required: bool = True) -> Decorator:
     """The argument CORPUS."""
-    return click.argument("corpus", type=Input(), required=required)
+    return click.argument("corpus", type=CorpusPath(), required=required)
 
 
 def option(flag: str, help: str, name: str = "", kind: Any = None, **more: Any) -> Decorator:
@@ -70,7 +70,7 @@ def option(flag: str, help: str, name: str = "", kind: Any = None, **more: Any) 
     """
     flags, _, metavar = flag.partition(" ")
     if kind is None and metavar.endswith(("FILE", "CORPUS", "MODEL")):
-        kind = Input(replaceable=metavar == "MODEL")
+        kind = CorpusPath() if metavar == "CORPUS" else Input(replaceable=metavar == "MODEL")
     if isinstance(kind, Collection):
         kind = click.Choice(list(kind))
     if not (kind or metavar or "/" in flags):

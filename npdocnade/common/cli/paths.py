@@ -9,7 +9,10 @@ import click
 
 from ...io.reading.outputs import Kind, is_changed, model_maker, output_kind
 from ...io.storage.atomic import check_writable, write_faults
+from ...io.storage.tables import check_table_path
+from ...io.storage.vectorfiles import check_vector_path
 from ..errors import InputError
+from ..figures import check_plot_path
 from ..rules import as_tuple
 
 DESCRIPTIONS = {
@@ -21,6 +24,8 @@ DESCRIPTIONS = {
     "plot": "a plot",
     "classes": "a list of word classes",
 }
+# For these kinds, the end of the name chooses the format.
+NAME_CHECKS = {"table": check_table_path, "vectors": check_vector_path, "plot": check_plot_path}
 
 
 class Input(click.types.StringParamType):
@@ -28,6 +33,10 @@ class Input(click.types.StringParamType):
 
     def __init__(self, replaceable: bool = False) -> None:
         self.replaceable = replaceable
+
+
+class CorpusPath(Input):
+    """A corpus. The command gets it as a `CorpusReader`."""
 
 
 class Output(click.types.StringParamType):
@@ -48,11 +57,13 @@ def check_paths(command: click.Command, values: dict[str, Any]) -> None:
         raise InputError("standard input can be read only once: save one of the inputs as a file")
     for param, path in given:
         if isinstance(param.type, Output) and path:
-            check_output(path, param.type.kind, *in_use)
+            _check_output(path, param.type.kind, *in_use)
+            if param.type.kind in NAME_CHECKS:
+                NAME_CHECKS[param.type.kind](path)
             in_use.append(path)
 
 
-def check_output(path: str, kind: Kind, *inputs: str | None) -> None:
+def _check_output(path: str, kind: Kind, *inputs: str) -> None:
     """Refuse a `path` that cannot be written, is an input, or holds anything but a like output."""
     check_writable(path, *inputs)
     if not os.path.isfile(path) or not os.path.getsize(path):

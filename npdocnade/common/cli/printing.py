@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import click
@@ -33,10 +33,15 @@ def print_rows(rows: Sequence[Row], as_json: bool = False) -> None:
     if as_json:
         return print_json(rows)
     columns = list(dict.fromkeys(key for row in rows for key in row))
-    lines = [columns, *([cell(row.get(key)) for key in columns] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        click.echo("  ".join(map(str.ljust, line, widths)).rstrip())
+    print_table(columns, [[cell(row.get(key)) for key in columns] for row in rows])
+
+
+def print_table(header: list[str], lines: list[list[str]], to_right: Collection[str] = ()) -> None:
+    """Columns of text, aligned to the left unless they are named in `to_right`."""
+    widths = [max(map(len, column)) for column in zip(header, *lines, strict=True)]
+    formats = [f"{'>' * (name in to_right)}{n}" for name, n in zip(header, widths, strict=True)]
+    for line in [header, *lines]:
+        click.echo("  ".join(map(format, line, formats)).rstrip())
 
 
 def print_fields(fields: Row, as_json: bool = False) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ...io.reading.corpus import read_documents
+from ...io.reading.corpus import AUTOMATIC, read_documents
 from ...io.reading.documents import Document, ReadOptions
 from ...io.reading.streams import display_name
 from ...text.encoder import Encoded, Encoder, note_empty
@@ -20,81 +20,90 @@ BLOCK_CHARACTERS = 2**24  # bounds the memory when documents are long
 
 @dataclass(frozen=True)
 class CorpusReader:
-    """How this command reads each of its corpora."""
+    """The corpus at `path`, and how the command was told to read it."""
 
-    reading: ReadOptions
+    path: str
+    reading: ReadOptions = AUTOMATIC
     tokens: str | None = None
     vocab: Sequence[str] | None = None
+    label_columns: Sequence[str] | None = None
+    weight_column: str | None = None
     _left_out: dict[str, int] = field(default_factory=dict)  # shared with this reader's copies
+
+    def __bool__(self) -> bool:
+        """Where a corpus is optional, an empty path stands for none."""
+        return bool(self.path)
+
+    def with_options(self, **changes: Any) -> CorpusReader:
+        """The same, with some of its `ReadOptions` changed."""
+        return replace(self, reading=replace(self.reading, **changes))
 
     def with_columns(self, vectors: bool = True) -> CorpusReader:
         """The same, but each document of a table carries its whole row in `columns`.
 
         Lists of floats, such as embeddings, are slow to read. Without `vectors`, they are None.
         """
-        return replace(self, reading=replace(self.reading, keep_columns=True, keep_vectors=vectors))
+        return self.with_options(keep_columns=True, keep_vectors=vectors)
 
-    def filtered_out(self, source: str) -> int:
-        """How many rows of `source` --where removed. It is known after the last document."""
-        return self._left_out.get(display_name(source), 0)
+    @property
+    def filtered_out(self) -> int:
+        """How many rows --where removed. It is known after the last document."""
+        return self._left_out.get(display_name(self.path), 0)
 
-    def holds_ids(self, source: str) -> bool:
-        """Whether the text of `source` is word ids."""
-        return self.tokens == "ids" or (self.tokens is None and source.endswith("_docnade.csv"))
+    @property
+    def holds_ids(self) -> bool:
+        """Whether the text is word ids."""
+        return self.tokens == "ids" or (self.tokens is None and self.path.endswith("_docnade.csv"))
 
-    def documents(self, source: str, encoder: Encoder | None = None) -> Iterator[Document]:
+    def documents(self, encoder: Encoder | None = None) -> Iterator[Document]:
         """Word ids are spelled out, from --vocab or else the vocabulary of `encoder`."""
-        documents = read_documents(source, self.reading, self._left_out)
-        if not self.holds_ids(source):
+        documents = read_documents(self.path, self.reading, self._left_out)
+        if not self.holds_ids:
             return documents
         words = self.vocab or (encoder.words if encoder else None)
         if not words:
-            raise InputError(f"{source}: holds word ids: name their vocabulary with --vocab")
-        return (_spelled(document, words, source) for document in documents)
+            raise InputError(f"{self.path}: holds word ids: name their vocabulary with --vocab")
+        return (_spelled(document, words, self.path) for document in documents)
 
-    def rereadable(self, source: str, encoder: Encoder | None = None) -> Iterable[Document]:
+    def rows(self, encoder: Encoder | None = None) -> Iterator[Document]:
+        """The documents with their other columns. A blank row has no id, and is no document."""
+        return (row for row in self.with_columns(vectors=False).documents(encoder) if row.id)
+
+    def rereadable(self, encoder: Encoder) -> Iterable[Document]:
         """The documents, to go through more than once. Only a pipe's must be kept in memory."""
-        if source == "-" or not (os.path.isfile(source) or os.path.isdir(source)):
-            return list(self.documents(source, encoder))
-        return _Rereader(lambda: self.documents(source, encoder))
+        if self.path == "-" or not (os.path.isfile(self.path) or os.path.isdir(self.path)):
+            return list(self.documents(encoder))
+        return _Rereader(lambda: self.documents(encoder))
 
-    def contents(self, source: str, documents: Iterable[Document]) -> Iterator[Any]:
-        """The `documents` of `source` as an estimator takes them: texts, or token lists."""
-        if self.holds_ids(source):
+    def contents(self, documents: Iterable[Document] | None = None) -> Iterator[Any]:
+        """These `documents` of the corpus, or all, as an estimator takes them: texts or tokens."""
+        documents = self.documents() if documents is None else documents
+        if self.holds_ids:
             return (document.text.split("\t") if document.text else [] for document in documents)
         return (document.text for document in documents)
 
-    def encode(self, source: str, documents: Iterable[Document], encoder: Encoder) -> Encoded:
+    def encode(self, documents: Iterable[Document], encoder: Encoder) -> Encoded:
         """The word ids of `documents`; --tokens overrides how the model splits text."""
         if self.tokens in ("words", "whitespace") and self.tokens != encoder.tokenizer.mode:
             encoder = Encoder(replace(encoder.tokenizer, mode=self.tokens), encoder.words)
-        return encoder.encode(self.contents(source, documents))
-
-    def whole(self, source: str, encoder: Encoder) -> tuple[list[Document], Encoded]:
-        """All the documents at once, with their word ids."""
-        documents = list(self.documents(source, encoder))
-        encoded = self.encode(source, documents, encoder)
-        note_empty(int((encoded.known == 0).sum()), "left out")
-        return documents, encoded
+        return encoder.encode(self.contents(documents))
 
     def blocks(
         self,
-        source: str,
         encoder: Encoder,
         consequence: str,
         documents: Iterable[Document] | None = None,
         most: int = BLOCK_DOCUMENTS,
         answers_only: bool = False,
     ) -> Iterator[tuple[list[Document], Encoded]]:
-        """The same, at `most` so many at a time. `consequence` says what becomes of empty ones.
+        """At `most` so many documents at a time, and their word ids.
 
-        `documents` are those of `source`, if they are at hand already. With `answers_only`,
-        non-answers are not counted as empty, since the caller reports them.
+        `consequence` says what becomes of those with no known word. With `answers_only`, that
+        leaves out non-answers, since the caller reports them. `documents` may be at hand already.
         """
         n_empty = 0
-        documents = self.documents(source, encoder) if documents is None else documents
-        for block in in_blocks(documents, most):
-            encoded = self.encode(source, block, encoder)
+        for block in in_blocks(documents or self.documents(encoder), most):
+            encoded = self.encode(block, encoder)
             n_empty += int(((encoded.known == 0) & ~(encoded.no_answer & answers_only)).sum())
             yield block, encoded
         note_empty(n_empty, consequence)
@@ -108,7 +117,9 @@ class _Rereader:
         return self.read()
 
 
-def in_blocks(documents: Iterable[Document], most: int) -> Iterator[list[Document]]:
+def in_blocks(
+    documents: Iterable[Document], most: int = BLOCK_DOCUMENTS
+) -> Iterator[list[Document]]:
     """Runs of at `most` so many documents, and of bounded size in characters."""
     return batches(documents, lambda document: len(document.text), BLOCK_CHARACTERS, most)
 

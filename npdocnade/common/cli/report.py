@@ -1,40 +1,43 @@
-"""What both packages' `report` commands share: their options, and reading the corpus."""
+"""The `report` command of both programs."""
 
 import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
 
 from ...io.reading.documents import Document
-from ...text.encoder import Encoder
-from ..errors import InputError
-from . import options
-from .options import option
-from .reader import CorpusReader
+from . import CorpusReader, command, option, options
 
 log = logging.getLogger(__name__)
 
-report_options = options.together(
-    options.corpus(),
-    options.model(),
-    options.output("page", "The page to write (.html)."),
-    option("--title TEXT", "The page's title.  [default: the corpus's file name]"),
-    option(
+
+def report_command(
+    example: str, write: Callable[..., list[Document]], *own: options.Decorator
+) -> click.Command:
+    """`write` takes every option, and returns the documents. Its docstring is the help."""
+
+    @command(example, write.__doc__)
+    @options.corpus()
+    @options.model()
+    @options.output("page", "The page to write (.html).")
+    @option("--title TEXT", "The page's title.  [default: the corpus's file name]")
+    @option(
         "--max-size MB",
         "The largest size of the page. If the texts do not all fit, it holds a random "
         "sample of them.",
         kind=float,
         default=10,
-    ),
-)
+    )
+    @options.together(*own)
+    def report(corpus: CorpusReader, output: str, title: str | None, **given: Any) -> None:
+        documents = write(corpus, output, title or Path(corpus.path).resolve().name, **given)
+        # A page is made to be sent, so say if it gives away more than the texts.
+        shows_all = given.get("columns") is None and len(documents[0].columns or ()) > 1
+        advice = " (to choose: --columns)" * ("columns" in given)
+        log.info(
+            f"wrote {output}" + f", which shows every column of the corpus{advice}" * shows_all
+        )
 
-
-def read_rows(reader: CorpusReader, source: str, encoder: Encoder) -> list[Document]:
-    """The documents with their other columns. A blank row is no document."""
-    documents = [d for d in reader.with_columns(vectors=False).documents(source, encoder) if d.id]
-    if not documents:
-        raise InputError(f"{source}: holds no documents")
-    return documents
-
-
-def log_written(output: str, whole_rows: list[Document], advice: str = "") -> None:
-    """A page is made to be sent, so say if it gives away more than the texts."""
-    has_columns = any(len(document.columns or ()) > 1 for document in whole_rows[:1])
-    log.info(f"wrote {output}" + f", which shows every column of the corpus{advice}" * has_columns)
+    return report

@@ -1,29 +1,54 @@
-"""What both programs do around training: checkpoints, Ctrl-C and saving the model."""
+"""What both programs do around training: the estimator's arguments, checkpoints and Ctrl-C."""
 
 import logging
-from collections.abc import Callable
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-import click
-
 from ..errors import InputError
 from ..model import TextModel
 from ..training.checkpoints import Checkpoints
+from .options import read_word_list
 from .printing import print_fields
+from .reader import CorpusReader
 
 log = logging.getLogger(__name__)
 
 
-def open_checkpoints(output: str, resume: bool) -> Checkpoints:
-    """The folder for the unfinished work on `output`.
+def estimator_arguments(options: dict[str, Any], corpus: CorpusReader, seed: int) -> dict[str, Any]:
+    """The options that were given, as the estimators name them."""
+    arguments = {name: value for name, value in options.items() if value is not None}
+    if (stop_words := arguments.get("stop_words", "english")) not in ("auto", "english"):
+        arguments["stop_words"] = None if stop_words == "none" else read_word_list(stop_words)
+    if extra := arguments.get("extra_stop_words"):
+        arguments["extra_stop_words"] = _words_or_file(extra)
+    if corpus.tokens == "whitespace":
+        arguments["tokenizer"] = "whitespace"
+    return arguments | {"vocabulary": corpus.vocab, "random_state": seed}
+
+
+def _words_or_file(value: str) -> list[str]:
+    # A mistyped file name must be an error, and not a stop word. A word may be a folder's name.
+    looks_like_file = "," not in value and re.search(r"[/\\]|\.(txt|csv|lst|gz)$|^-$", value, re.I)
+    if looks_like_file or os.path.isfile(value):
+        return read_word_list(value)
+    return [word.strip() for word in re.split("[,，]", value) if word.strip()]
+
+
+@contextmanager
+def checkpoints_of(output: str, resume: bool) -> Iterator[Checkpoints]:
+    """The folder for the unfinished work on `output`. It is removed if the block succeeds.
 
     Without `resume`, an earlier run's work stays there until this run has some to save.
     """
     folder = Path(f"{output}.partial")
     if Path(output).exists() and not Path(output).is_file():  # such as /dev/null
-        return Checkpoints()
+        yield Checkpoints()
+        return
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is in the way of the checkpoints: move it, or write elsewhere")
     checkpoints = Checkpoints(folder)
@@ -32,14 +57,18 @@ def open_checkpoints(output: str, resume: bool) -> Checkpoints:
     if not resume and folder.exists():
         log.warning(f"starting from the beginning; --resume would have continued from {folder}")
     checkpoints.supersede(not resume)
-    click.get_current_context().call_on_close(lambda: checkpoints.supersede(False))
-    return checkpoints
-
-
-def fit_and_save(estimator: Any, fit: Callable[[], Any], output: str | None) -> None:
-    """Run `fit` and save the model, which after Ctrl-C is the best so far."""
     try:
-        fit()
+        yield checkpoints
+        checkpoints.clear()
+    finally:
+        checkpoints.supersede(False)
+
+
+@contextmanager
+def saving(estimator: Any, output: str | None) -> Iterator[None]:
+    """Save the model that the block fits, which after Ctrl-C is the best so far."""
+    try:
+        yield
     except KeyboardInterrupt:
         if output and hasattr(estimator, "model_"):
             place = _unused_name(Path(output))

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,12 +23,13 @@ WORD = re.compile(r"[^\W_]+")
 COMPRESSION_LEVEL = 5  # higher levels take far longer, and save little
 
 
-class Group(NamedTuple):
+@dataclass
+class Group:
     """A topic, a label, or one value or period of a column."""
 
     value: str  # how the page's address names it
     name: str
-    size: int  # in the whole corpus
+    size: int = 0  # in the whole corpus
     colour: str = GREY
     number: str = ""  # shown before the name
     words: Sequence[str] = ()
@@ -49,18 +51,19 @@ class Facet(NamedTuple):
     is_listed: bool = False  # a document's groups are shown with it, as if they were a column
 
 
-class Collection(NamedTuple):
+@dataclass
+class Collection:
     """A whole corpus. A "row" is a document's position in it."""
 
     documents: Sequence[Document]
     main: Facet | None  # results are split by it, and it colours the map
-    facets: Sequence[Facet]  # the other facets
+    facets: list[Facet]  # the other facets
     has_vector: np.ndarray  # (documents,) bool
     vectors: Callable[[np.ndarray], np.ndarray]  # from rows that have a vector to their vectors
     language: str | None = None
     vector_sample: int | None = None  # the number of vectors, if they were made for a sample
-    # Given rows, returns further lists about them that the page's scripts need.
-    details: Callable[[np.ndarray], dict[str, Any]] = lambda rows: {}
+    # What else the scripts need: constants, arrays by row, and functions from rows to a list.
+    details: dict[str, Any] = field(default_factory=dict)
 
     def content(self, rows: np.ndarray, places: Mapping[int, Sequence[float]]) -> dict[str, Any]:
         """What scripts/corpus.js reads: the documents of `rows`, and their `places` on the map."""
@@ -80,7 +83,7 @@ class Collection(NamedTuple):
                     "key": facet.key,
                     "title": facet.title,
                     "isListed": facet.is_listed,
-                    "groups": [group._asdict() for group in facet.groups],
+                    "groups": list(map(vars, facet.groups)),
                     "members": [facet.members[row] for row in kept],
                 }
                 for facet in facets
@@ -88,7 +91,7 @@ class Collection(NamedTuple):
             "vectorSample": self.vector_sample,
             "similar": self._similar(rows),
             "map": [[i, *places[row]] for i, row in enumerate(kept) if row in places],
-            **self.details(rows),
+            **{name: _for_rows(detail, rows) for name, detail in self.details.items()},
         }
 
     def _similar(self, rows: np.ndarray) -> list[list[int] | None]:
@@ -108,6 +111,12 @@ class Collection(NamedTuple):
         pairs = np.stack([distinct[nearest], np.rint(100 * cosines).astype(int)], axis=2)
         lists = dict(zip(first.values(), pairs.reshape(len(distinct), -1).tolist(), strict=True))
         return [lists[original[i]] if i in original else None for i in range(len(rows))]
+
+
+def _for_rows(detail: Any, rows: np.ndarray) -> Any:
+    if isinstance(detail, np.ndarray):
+        return detail[rows].tolist()
+    return detail(rows) if callable(detail) else detail
 
 
 def numbered_documents(texts: Sequence[Any]) -> list[Document]:
@@ -142,7 +151,8 @@ def label_facet(documents: Sequence[Document]) -> Facet | None:
     }
     if n_unlabelled := sum(not own for own in labels):
         groups.append(Group("", "No label", n_unlabelled, is_rest=True))
-    groups = [group._replace(share=group.size / len(labels)) for group in groups]
+    for group in groups:
+        group.share = group.size / len(labels)
     return Facet("label", "Label", groups, [members[own] for own in labels])
 
 

@@ -43,31 +43,33 @@ def percent(share: float) -> str:
 
 
 class Page:
-    """A `template` that extends page.html. Create it before any slow work, to fail early."""
+    """Fills a template of `folder` that extends page.html. Create it first, to fail early."""
 
-    def __init__(self, template: Path, max_size: float) -> None:
+    def __init__(self, folder: Path, max_size: float) -> None:
         jinja2 = require("jinja2", "the report", "report")
         if not positive().test(max_size):
             raise InputError(f"`max_size` must be a number of megabytes above 0, not {max_size!r}")
-        environment = jinja2.Environment(
-            loader=jinja2.FileSystemLoader([template.parent, Path(__file__).parent]),
+        self.limit = int(max_size * 1e6)
+        self.environment = jinja2.Environment(
+            loader=jinja2.FileSystemLoader([folder, Path(__file__).parent]),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        environment.filters |= {
+        self.environment.filters |= {
             "clip": _clip,
             "commas": "{:,}".format,
             "percent": percent,
             "whole_percent": lambda share: "<1" if 0 < share <= 0.005 else f"{100 * share:.0f}",
             "address": lambda view: "#" + urlencode(view, errors="replace"),
         }
-        self.template, self.limit = environment.get_template(template.name), int(max_size * 1e6)
 
-    def write(self, path: str | Path, collection: Collection, seed: int, **summary: Any) -> None:
+    def write(
+        self, path: str | Path, template: str, collection: Collection, seed: int, **summary: Any
+    ) -> None:
         """Fill the template with its `summary`, and with as much of `collection` as fits."""
-        documents, limit = collection.documents, self.limit
+        documents, main, limit = collection.documents, collection.main, self.limit
         order = sampling_order(len(documents), seed)
         mapped = order[collection.has_vector[order]][:MAP_DOCUMENTS]
         coordinates = lay_out(collection.vectors(mapped), seed).astype(float).round(3).tolist()
@@ -75,14 +77,11 @@ class Page:
 
         def render(rows: np.ndarray) -> bytes:
             content = collection.content(np.sort(rows), places)
-            return self.template.render(
-                n_documents=len(documents),
-                n_held=len(rows),
-                n_mapped=len(content["map"]),
-                main=collection.main,
-                packed=pack(content),
-                **summary,
-            ).encode(errors="replace")
+            counts = {"n_documents": len(documents), "n_held": len(rows)}
+            html = self.environment.get_template(template).render(
+                summary | counts, n_mapped=len(content["map"]), main=main, packed=pack(content)
+            )
+            return html.encode(errors="replace")
 
         empty_page = render(order[:0])
         if len(empty_page) > limit:

@@ -17,6 +17,7 @@ from npdocnade.common.page import page
 from npdocnade.common.page.collection import numbered_documents, other_columns
 from npdocnade.common.training.parallel import Execution
 from npdocnade.io.reading.documents import Document
+from npdocnade.report.request import Request
 from tests.common.page.pages import MARKUP, ROWS, unpacked, visible, write_rows
 from tests.samples import themed
 
@@ -35,18 +36,13 @@ def model(request):
 def report(tmp_path):
     def write(model, documents, **options):
         path = tmp_path / "report.html"
-        given = (
-            path,
-            model,
-            documents,
-            model.encoder.encode(d.text for d in documents),
-            "title",
-            0,
-        )
+        encoded = model.encoder.encode(d.text for d in documents)
         if hasattr(model, "topics"):
-            npdocnade.report.report.write_report(*given, **options)
+            request = Request(path, documents, 0, "title", **options)
+            npdocnade.report.report.write_report(request, model, encoded)
         else:
-            npdv.report.report.write_report(*given, Execution(), **options)
+            given = (path, model, documents, encoded, "title", 0, Execution())
+            npdv.report.report.write_report(*given, **options)
         return path.read_text("utf-8")
 
     return write

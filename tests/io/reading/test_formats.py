@@ -13,7 +13,8 @@ import pandas
 import pytest
 from click.testing import CliRunner
 
-from npdocnade.common.cli.corpus_options import reads_corpus
+from npdocnade.common.cli.corpus_options import reading_corpora
+from npdocnade.common.cli.options import corpus
 from npdocnade.common.errors import InputError
 from npdocnade.io.reading import limits
 from npdocnade.io.reading.documents import ReadOptions
@@ -254,11 +255,11 @@ def test_flags_become_one_keyword():
     seen = []
 
     @click.command()
-    @click.argument("corpus")
-    @reads_corpus
+    @reading_corpora
+    @corpus()
     @click.option("--seed", default=1)
-    def command(corpus, reader, seed):
-        seen.append(reader.reading)
+    def command(corpus, seed):
+        seen.append(corpus.reading)
 
     CliRunner().invoke(command, "a")
     CliRunner().invoke(command, "a --delimiter tab --text-column x --text-column y --no-header")

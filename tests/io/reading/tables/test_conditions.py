@@ -89,9 +89,9 @@ def test_nested_and_late_fields_can_be_named(read):
 
 def test_the_reader_counts_the_rows_that_were_removed(tmp_path):
     (path := tmp_path / "a.csv").write_text(TABLE)
-    reader = CorpusReader(ReadOptions(where=("stars>9",)))
-    assert [d.columns["region"] for d in reader.with_columns().documents(str(path))] == ["North"]
-    assert reader.filtered_out(str(path)) == 3
+    reader = CorpusReader(str(path), ReadOptions(where=("stars>9",)))
+    assert [d.columns["region"] for d in reader.with_columns().documents()] == ["North"]
+    assert reader.filtered_out == 3
 
 
 @pytest.mark.parametrize("program", ["npdocnade", "npdv"])

@@ -9,7 +9,6 @@ import pytest
 
 from npdocnade.common.cli.reader import CorpusReader
 from npdocnade.common.errors import InputError
-from npdocnade.io.reading.documents import ReadOptions
 from npdocnade.io.reading.tables.originals import find_column
 
 
@@ -18,7 +17,7 @@ def whole(tmp_path):
     def whole(content, name="corpus.csv"):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(CorpusReader(ReadOptions()).with_columns().documents(str(path)))
+        return list(CorpusReader(str(path)).with_columns().documents())
 
     return whole
 

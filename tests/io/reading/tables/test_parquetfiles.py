@@ -21,9 +21,9 @@ def source(tmp_path):
 
 
 def copied(source, output, **options):
-    reader = CorpusReader(ReadOptions(**options)).with_columns()
-    rows = ((document, [1]) for document in reader.documents(source))
-    write_documents(str(output), ["topic"], rows, reader, source)
+    reader = CorpusReader(source, ReadOptions(**options)).with_columns()
+    blocks = (([document], [("topic", [1])]) for document in reader.documents())
+    write_documents(str(output), reader, blocks, keep_columns=True)
     return parquet.read_table(output).drop_columns("topic")
 
 
@@ -62,10 +62,12 @@ def test_only_the_needed_columns_are_read(source, monkeypatch):
     parquet.write_table(pa.concat_tables([pa.table(columns)] * 3), source, row_group_size=4)
     types, values = [], parquetfiles._values
     monkeypatch.setattr(parquetfiles, "_values", lambda a: types.append(str(a.type)) or values(a))
-    reader = CorpusReader(ReadOptions(text_columns=("4",), label_column="meta.a", id_column="none"))
-    assert [(d.text, d.labels) for d in reader.documents(source)] == [
+    reader = CorpusReader(
+        source, ReadOptions(text_columns=("4",), label_column="meta.a", id_column="none")
+    )
+    assert [(d.text, d.labels) for d in reader.documents()] == [
         (text, ("x",)) for text in TEXTS * 3
     ]
     assert types[types.index("string") + 1 :] == ["struct<a: string>", "string"] * 2
-    first = next(reader.with_columns(vectors=False).documents(source))
+    first = next(reader.with_columns(vectors=False).documents())
     assert first.columns["vector"] is None and not [kind for kind in types if "list" in kind]

@@ -1,0 +1,45 @@
+"""The commands that find a reader's way through a corpus: `search` and `report`."""
+
+from typing import Any
+
+from npdocnade.common.cli import CorpusReader, options
+from npdocnade.common.cli.report import report_command
+from npdocnade.common.cli.search import Searching, search_command
+from npdocnade.io.reading.documents import Document
+
+from .parent import load_estimator, load_parent, pop_execution, vector_options
+
+
+def _search(by_id: bool, model_path: str, **given: Any) -> Searching:
+    """Show the documents of CORPUS whose vectors are nearest to that of QUERY or of --id."""
+    execution = pop_execution(given)
+    return load_parent(model_path, given), execution, "vector"
+
+
+def _report(
+    corpus: CorpusReader, output: str, title: str, model_path: str, seed: int, **given: Any
+) -> list[Document]:
+    """Write one offline HTML page: the labels, how well they are told apart, and the documents."""
+    from ..report.report import write_report
+
+    execution, max_size = pop_execution(given), given.pop("max_size")
+    model = load_estimator(model_path, given).model_
+    documents = list(corpus.rows(model.encoder))
+    encoded = corpus.encode(documents, model.encoder)
+    write_report(output, model, documents, encoded, title, seed, execution, max_size)
+    return documents
+
+
+search = search_command(
+    "npdv search essays.csv --id 17 -m lm.npz --vectors vectors.npy",
+    _search,
+    vector_options,
+    options.jobs,
+)
+report = report_command(
+    "npdv report essays.csv -m lm.npz -o report.html",
+    _report,
+    vector_options,
+    options.seed,
+    options.jobs,
+)

@@ -20,6 +20,14 @@ def require(module: str, purpose: str, extra: str | None = None) -> ModuleType:
         raise missing(module.partition(".")[0], purpose, extra) from error
 
 
+def optional(module: str) -> ModuleType | None:
+    """Import a `module` that the caller can do without. None means that it is not installed."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        return None
+
+
 def missing(package: str, purpose: str, extra: str | None = None) -> InputError:
     """The error for a `package` that is not installed, with the way to install it."""
     if extra:

@@ -28,30 +28,26 @@ def read_encoder(saved: Saved, function: Callable[[str], Iterable[str]] | None =
         raise ValueError(f"it has no segmenter called {stored['segmenter']!r}")
     if not isinstance(stored.get("language"), str | None):
         raise ValueError("its language is not a code")
-    blank = Tokenizer()
+    blank = Tokenizer(boilerplate=Boilerplate() if stored.get("boilerplate") is not None else None)
     stored = {name: _like(getattr(blank, name, None), x, name) for name, x in stored.items()}
-    if (learnt := stored.get("boilerplate")) is not None:
-        stored["boilerplate"] = _restored(Boilerplate, learnt)
     return Encoder.of(Tokenizer(**stored, function=function), words)
-
-
-def _restored(kind: Any, stored: Any) -> Any:
-    """The inverse of `asdict`, for a dataclass of switches, sets of strings and others like it."""
-    blank = kind()
-    if not isinstance(stored, dict) or stored.keys() != vars(blank).keys():
-        raise ValueError("its boilerplate does not have the expected parts")
-    return kind(**{name: _like(x, stored[name], name) for name, x in vars(blank).items()})
 
 
 def _like(default: Any, stored: Any, name: str) -> Any:
     """The `stored` value of a field, checked and converted to the type of its `default`."""
+    kind: Any = type(default)
+    if is_dataclass(default):
+        parts = vars(default)
+        if not isinstance(stored, dict) or stored.keys() != parts.keys():
+            raise ValueError("its boilerplate does not have the expected parts")
+        return kind(**{key: _like(x, stored[key], key) for key, x in parts.items()})
     if isinstance(default, frozenset | tuple):
         if not isinstance(stored, list) or not all(isinstance(entry, str) for entry in stored):
             raise ValueError(f"its {name} is not a list of strings")
-        return type(default)(stored)
+        return kind(stored)
     if isinstance(default, bool) and not isinstance(stored, bool):
         raise ValueError(f"its {name} is neither true nor false")
-    return _restored(type(default), stored) if is_dataclass(default) else stored
+    return stored
 
 
 def load_model(path: str | Path, kind: str, model_class: type[Model]) -> Model:

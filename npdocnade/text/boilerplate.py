@@ -1,16 +1,14 @@
 """What a corpus repeats around its documents' own words. It is learnt once, and stored."""
 
-from __future__ import annotations
-
 import logging
 import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
-from .cleaning import without_markup
+from .cleaning import describe_removed, without_markup
 from .excerpts import examples
 from .passages import Passages
 from .repetition import find_passages
@@ -46,7 +44,9 @@ class Removals:
         seen.update(x for x in dict.fromkeys(found) if x in seen or len(seen) < MAX_EXAMPLES)
 
     def report(self) -> None:
-        """Log one line for each kind of boilerplate."""
+        """Log one line for the markup, and one for each kind of boilerplate."""
+        if what := describe_removed(self.markup):
+            log.info(f"cleaning removed {what}")
         for kind, count in self.documents.items():
             shown = f": {examples(self.examples[kind])}" if self.examples[kind] else ""
             log.info(f"set aside {kind} in {count:,} document{'s' * (count != 1)}{shown}")
@@ -56,11 +56,11 @@ class Removals:
 class Boilerplate:
     """With nothing learnt, it still cuts the quoted thread from an e-mail."""
 
-    speakers: Speakers = field(default_factory=Speakers)
-    passages: Passages = field(default_factory=Passages)
+    speakers: Speakers = Speakers()
+    passages: Passages = Passages()
 
     @classmethod
-    def learn(cls, documents: Sequence[Any], split: Callable[[str], list[str]]) -> Boilerplate:
+    def learn(cls, documents: Sequence[Any], split: Callable[[str], list[str]]) -> Self:
         """From a random sample of `documents`. `split` gives a text's words."""
         texts = [cls().removed_from(text) for text in _sample(documents)]
         speakers = Speakers.learn(texts, split)
@@ -73,8 +73,7 @@ class Boilerplate:
             broken = _HTML_BREAK.sub("\\g<0>\n", text)
             plain = without_markup(broken, removals.markup if removals else None)
             text = "\n".join(line.strip() for line in plain.split("\n")).strip()
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
         own = without_thread(text)
         if removals and len(own) < len(text):
             removals.add(_THREADS, [])

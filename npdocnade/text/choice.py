@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..common.errors import InputError
+from ..common.errors import InputError, optional
 from .boilerplate import Boilerplate
-from .languages import ENGLISH, guess_language, is_installed, language_code, lower
+from .languages import ENGLISH, guess_language, language_code, lower
 from .mixtures import MIN_SHARE, further_languages
 from .nonanswers import wording
 from .prose import split_prose, undotted
@@ -73,11 +73,11 @@ def choose_tokenizer(options: TextOptions, sample: Sequence[Any], sentences: boo
     stop_words = _stop_words(options, tokenizer, is_prose, frozenset().union(*others.values()))
     is_built_in = isinstance(options.stop_words, str)
     drop_scraps = is_raw and (is_built_in or (is_prose and options.stop_words is not None))
-    if tokenizer.clean:
-        return replace(
-            tokenizer, stop_words=stop_words, drop_scraps=drop_scraps, negation=is_built_in
-        )
-    return replace(tokenizer, stop_words=stop_words | NOISE if drop_scraps else stop_words)
+    if cleans:
+        tokenizer = replace(tokenizer, drop_scraps=drop_scraps, negation=is_built_in)
+    elif drop_scraps:
+        stop_words |= NOISE
+    return replace(tokenizer, stop_words=stop_words)
 
 
 def warn_if_misjudged(options: TextOptions, tokenizer: Tokenizer, sample: Sequence[Any]) -> None:
@@ -119,7 +119,7 @@ def _detect(sample: Sequence[Any], may_mix: bool) -> tuple[str | None, dict[str,
         log.info(f"the text's language is {language}; set `language` if that is wrong")
     if language and other_share >= MIXED_SHARE:
         advice = "train one model per language, or add those words with `extra_stop_words`"
-        advice = advice if is_installed("py3langid") else _INSTALL
+        advice = advice if optional("py3langid") else _INSTALL
         log.warning(
             f"about {other_share:.0%} of the documents are not in the main language, {language}, "
             f"so their function words may form topics: {advice}"
@@ -135,7 +135,7 @@ def _warn_of_missing_support(tokenizer: Tokenizer, stop_words: Any, is_raw: bool
     in_pairs = is_raw and tokenizer.split_unspaced and tokenizer.segmenter == "pairs"
     if language == "zh" and in_pairs:
         log.warning(f"the text is Chinese, and is split into pairs of characters: {_INSTALL}")
-    elif lacks_list and not is_installed("stopwordsiso" if language else "py3langid"):
+    elif lacks_list and not optional("stopwordsiso" if language else "py3langid"):
         log.warning(f"the text is not English, so function words will fill the topics: {_INSTALL}")
     elif lacks_list:
         named = f"the language {language}" if language else "the text's language"
@@ -150,19 +150,18 @@ def _stop_words(
 ) -> frozenset[str]:
     """The chosen list and the extra words, in the form that the tokens will have."""
     chosen, own = options.stop_words, _listed(options.extra_stop_words)
-    built_in: frozenset[str] = frozenset()
+    english = function_words(ENGLISH) if tokenizer.clean else english_stop_words()
     if not isinstance(chosen, str):
-        own.extend(() if chosen is None else chosen)
-    elif chosen not in ("auto", "english"):
+        built_in, own = frozenset[str](), own + _listed(chosen)
+    elif chosen == "english":
+        built_in = english
+    elif chosen == "auto":
+        listed = None if tokenizer.language == ENGLISH else function_words(tokenizer.language)
+        built_in = (listed or english) | of_others
+    else:
         raise InputError(
             f"`stop_words` must be 'auto', 'english', a list of words or None, not {chosen!r}"
         )
-    elif chosen == "auto" and tokenizer.language != ENGLISH:
-        built_in = function_words(tokenizer.language)
-    if isinstance(chosen, str) and not built_in:
-        built_in = function_words(ENGLISH) if tokenizer.clean else english_stop_words()
-    if isinstance(chosen, str) and chosen == "auto":
-        built_in |= of_others
 
     def normalize(entry: str) -> str:
         return lower(tokenizer.normalize(entry.strip()), tokenizer.language)

@@ -25,10 +25,7 @@ _BLOCKS = (
     "html head body meta link base title p br hr div img input h1 h2 h3 h4 h5 h6 ul ol li dl dt dd "
     "table tbody tr td th pre code blockquote center iframe"
 )
-_INLINE_ELEMENTS = frozenset(_INLINE.split()) - {
-    "a",
-    "span",
-}  # these two separate the words of menus
+_INLINE_ELEMENTS = frozenset(_INLINE.split()) - {"a", "span"}  # these separate the words of menus
 _ELEMENTS = frozenset(f"{_INLINE} {_BLOCKS}".split())
 # Only whole entities are decoded: html.unescape would find "&reg" in "rules&regulations".
 _ENTITY = re.compile(r"&(?:amp;)*+(?:(?:[a-z]\w{1,31}|#\d{1,7}|#x[\da-f]{1,6});)?", re.I)
@@ -136,12 +133,8 @@ def without_links(text: str, removed: Counter[str] | None = None) -> str:
         return _HOST_ENDING.sub(" ", chunk)
 
     # The patterns are slow to fail, so they see only the few chunks that may hold a link.
-    return " ".join(
-        [
-            stripped(chunk) if "." in chunk[:-1] or "@" in chunk or "//" in chunk else chunk
-            for chunk in text.split()
-        ]
-    )
+    chunks = [stripped(x) if "." in x[:-1] or "@" in x or "//" in x else x for x in text.split()]
+    return " ".join(chunks)
 
 
 def mended(text: str) -> str:

@@ -9,14 +9,13 @@ import zlib
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ..common.errors import InputError
 from .boilerplate import Boilerplate, Removals
-from .cleaning import describe_removed
 from .excerpts import examples
 from .languages import lower
 from .ragged import Ragged
@@ -44,32 +43,24 @@ class Encoded:
     documents: Ragged
     known: np.ndarray  # (documents,) words in the vocabulary; sentence ends are not counted
     unknown: np.ndarray  # (documents,) the other words; stop words are not counted
-    checksums: np.ndarray | int = 0  # (documents,) a checksum of each short text; 0 for the others
-    # (documents,) whether the text says nothing, as "N/A" does. Such a document has no tokens.
-    no_answer: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
+    checksums: np.ndarray  # (documents,) a checksum of each short text; 0 for the others
+    no_answer: np.ndarray  # (documents,) whether it says nothing, as "N/A" does; then it is empty
     # Each text as it was written, less its boilerplate. None for tokens, and for a language model.
     texts: Sequence[str] | None = None
-
-    def __post_init__(self) -> None:
-        if not len(self.no_answer):
-            self.no_answer = np.zeros(len(self.known), bool)
 
     @classmethod
     def all_known(cls, documents: Ragged) -> Encoded:
         """For documents that came as word ids or counts."""
-        return cls(documents, documents.lengths, np.zeros(len(documents), np.int64))
+        unknown, checksums = np.zeros((2, len(documents)), np.int64)
+        return cls(documents, documents.lengths, unknown, checksums, np.zeros(len(documents), bool))
 
     def take(self, rows: np.ndarray | Sequence[int] | slice) -> Encoded:
         """The documents that `rows` select: by their indices, a mask or a slice."""
         rows = np.arange(len(self.known))[rows]
-        return Encoded(
-            self.documents.take(rows),
-            self.known[rows],
-            self.unknown[rows],
-            np.broadcast_to(self.checksums, len(self.known))[rows],
-            self.no_answer[rows],
-            None if self.texts is None else taken(self.texts, rows),
-        )
+        figures = (self.known, self.unknown, self.checksums, self.no_answer)
+        known, unknown, checksums, no_answer = (figure[rows] for figure in figures)
+        texts = None if self.texts is None else taken(self.texts, rows)
+        return Encoded(self.documents.take(rows), known, unknown, checksums, no_answer, texts)
 
 
 @dataclass(frozen=True)
@@ -101,8 +92,6 @@ class Encoder:
         seen: defaultdict[str, int] = defaultdict(itertools.count().__next__)
         removals = Removals()
         raw = _read(texts, tokenizer, functools.partial(map, seen.__getitem__), removals)
-        if what := describe_removed(removals.markup):
-            log.info(f"cleaning removed {what}")
         removals.report()
         _note_non_answers(raw)
         counts, df = np.zeros((2, len(seen)), np.int64)

@@ -1,12 +1,12 @@
 """Tell which language a corpus is in, and apply that language's letter case and stems."""
 
-import importlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ..common.errors import optional
 from .cleaning import cleaned
 from .scripts import HAN, HIRAGANA, KATAKANA
 
@@ -65,21 +65,20 @@ def guess_language(texts: Iterable[Any]) -> LanguageGuess:
     """
     not_english: list[str] = []
     words_seen: Counter[str] = Counter()
-    votes: Counter[str] = Counter()
+    total = foreign = english = 0  # documents: all, and those that lean each way
     for prose in filter(None, (start_of(text) for text in texts if isinstance(text, str))):
         words = _plain_words(prose)
         lead = _foreign_lead(words)
-        votes["foreign" if lead > 0 else "english" if lead < 0 else "neither"] += 1
+        total, foreign, english = total + 1, foreign + (lead > 0), english + (lead < 0)
         if lead >= 0:
             not_english.append(prose)
             words_seen.update(words)
-    total, foreign = max(votes.total(), 1), votes["foreign"]
     if not _is_clearly_foreign(words_seen):
         return LanguageGuess(ENGLISH, 0.0)
-    if foreign < MIN_FOREIGN_SHARE * total or foreign <= votes["english"]:
+    if foreign < MIN_FOREIGN_SHARE * total or foreign <= english:
         return LanguageGuess(ENGLISH, foreign / total)
     language = identify(not_english)
-    return LanguageGuess(language, 0.0 if language == ENGLISH else votes["english"] / total)
+    return LanguageGuess(language, 0.0 if language == ENGLISH else english / total)
 
 
 def looks_foreign(prose: str) -> bool:
@@ -128,21 +127,8 @@ def identify(texts: list[str]) -> str | None:
     han, kana = (len(re.findall(f"[{script}]", text)) for script in (HAN, HIRAGANA + KATAKANA))
     if han + kana > len(re.findall(f"[^\\W\\d{HAN}{HIRAGANA}{KATAKANA}]+", text)):
         return "ja" if kana > MIN_KANA_SHARE * (han + kana) else "zh"
-    if not is_installed("py3langid"):
-        return None
-    import py3langid
-
-    code = py3langid.classify(text.lower())[0]
+    code = py3langid.classify(text.lower())[0] if (py3langid := optional("py3langid")) else ""
     return language_code(code) if len(code) == 2 else None
-
-
-def is_installed(module: str) -> bool:
-    """Whether this `module` of the `languages` extra can be imported."""
-    try:
-        importlib.import_module(module)
-    except ImportError:
-        return False
-    return True
 
 
 def language_code(name: str) -> str:
@@ -171,13 +157,9 @@ def stems(words: Sequence[str], language: str | None) -> list[str]:
     Without the `languages` extra, English gets Porter's stems and other words stay whole.
     """
     language, lowered = language or ENGLISH, [lower(word, language) for word in words]
-    with suppress(ImportError, KeyError):  # no extra, or no stemmer for this language
-        import Stemmer
-
-        return Stemmer.Stemmer(language, 0).stemWords(lowered)
-    if language == ENGLISH:
-        with suppress(ImportError):  # gensim needs Python 3.13 or older
-            from gensim.parsing.porter import PorterStemmer
-
-            return list(map(PorterStemmer().stem, lowered))
+    if snowball := optional("Stemmer"):
+        with suppress(KeyError):  # no stemmer for this language
+            return snowball.Stemmer(language, 0).stemWords(lowered)
+    if language == ENGLISH and (porter := optional("gensim.parsing.porter")):  # not on Python 3.14
+        return list(map(porter.PorterStemmer().stem, lowered))
     return lowered

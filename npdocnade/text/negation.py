@@ -76,16 +76,13 @@ MOST_BETWEEN = 4
 _WORD = r"[^\W\d_]{2,}+"
 
 
-class Negated(NamedTuple):
-    """The word `text[start:end]` is negated, and `mark` is a word that says so, such as "not"."""
+def negated_words(
+    text: str, languages: Sequence[str | None] = ("en",)
+) -> Iterator[tuple[int, int, str]]:
+    """Where each negated word starts and ends, and a word that marks it, such as "not".
 
-    start: int
-    end: int
-    mark: str
-
-
-def negated_words(text: str, languages: Sequence[str | None] = ("en",)) -> Iterator[Negated]:
-    """The negated words of `text`, in order. A language with no rules here has none."""
+    A language with no rules here has none.
+    """
     if not (patterns := _patterns(tuple(languages))):
         return
     negation, joined = patterns
@@ -94,7 +91,7 @@ def negated_words(text: str, languages: Sequence[str | None] = ("en",)) -> Itera
         mark = next(name for name, found in match.groupdict().items() if found)
         word: re.Match[str] | None = match
         while word:
-            yield Negated(word.start("word") - 1, word.end() - 1, mark)
+            yield word.start("word") - 1, word.end() - 1, mark
             word = joined.match(lowered, word.end())
 
 

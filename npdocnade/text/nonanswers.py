@@ -99,19 +99,13 @@ def says_nothing(text: str) -> bool:
     if _ONLY_PUNCTUATION.fullmatch(text) or _PLACEHOLDER.fullmatch(text):
         return True
     words = _words(text)
-    if not vocabulary.issuperset(words):
-        return False
-    # For each length of a start that is all phrases and padding: whether it can hold a phrase.
-    starts = {0: False}
+    # Where each run of phrases and padding from the first word ends, and whether it has a phrase.
+    runs = {(0, False)}
     for stop in range(1, len(words) + 1):
-        ways = [
-            has_phrase or phrases[words[start:stop]]
-            for start, has_phrase in starts.items()
-            if words[start:stop] in phrases
-        ]
-        if ways:
-            starts[stop] = any(ways)
-    return starts.get(len(words), False)
+        for start, has_phrase in list(runs):
+            if words[start:stop] in phrases:
+                runs.add((stop, has_phrase or phrases[words[start:stop]]))
+    return (len(words), True) in runs
 
 
 def wording(text: str) -> str:

@@ -5,8 +5,6 @@ same side of their core, whatever the core is about. An answer that many people 
 since it also stands alone, or anywhere, or with one theme.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -79,13 +77,12 @@ def find_passages(texts: Sequence[str], split: Callable[[str], list[str]]) -> Pa
     likeness = Likeness([_content(pieces, passages) for pieces in documents], split)
     ordinary = ordinary_words(texts)
     certain = {key for key, passage in passages.items() if _is_set_apart(passage)}
-    likely = {
+    chosen = certain | {
         key
         for key in passages.keys() - certain - templated
         if not _is_title(passages[key], ordinary)
         and not likeness.share_a_theme([place.row for place in passages[key].places])
     }
-    chosen = certain | likely
     lines = {key for key in chosen if _needs_own_line(passages[key])}
     return Passages(frozenset(lines), frozenset(chosen - lines))
 
@@ -111,11 +108,10 @@ def _places(
     """Each repeated passage of a document, once, with its place."""
     is_label = [is_name(piece.text) or piece.text.endswith(",") for piece in pieces]
     core = min(range(len(pieces)), key=lambda i: (is_label[i], counts[pieces[i].key]))
+    rarest = counts[pieces[core].key]
     is_around = [
-        i != core
-        and p.key in repeated
-        and (is_label[i] or counts[p.key] > counts[pieces[core].key])
-        for i, p in enumerate(pieces)
+        i != core and piece.key in repeated and (is_label[i] or counts[piece.key] > rarest)
+        for i, piece in enumerate(pieces)
     ]
     own_lines = {
         p.line for i, p in enumerate(pieces) if i == core or not (is_around[i] or is_label[i])
@@ -191,21 +187,18 @@ def _is_title(passage: _Passage, ordinary: set[str]) -> bool:
 
 def _templated(passages: dict[str, _Passage], n_documents: int) -> set[str]:
     """The sentences that take turns in one place with many others."""
-    families: defaultdict[tuple[str, bool], dict[str, int]] = defaultdict(dict)
+    families: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
     for key, passage in passages.items():
         text = passage.text
         if not (is_name(text) or is_heading(text) or text.endswith(",")):
             side = Counter(place.side for place in passage.places).most_common(1)[0][0]
-            # The sentences of one footer have the same first document, and so count once.
-            families[side, _is_plain(text)][key] = passage.places[0].row
+            families[side, _is_plain(text)].append(key)
     templated: set[str] = set()
     for (side, _), family in families.items():
         rows = {place.row for key in family for place in passages[key].places}
-        if (
-            side != "core"
-            and len(set(family.values())) > MAX_FAMILY
-            and len(rows) >= MIN_FAMILY_SHARE * n_documents
-        ):
+        # The sentences of one footer have the same first document, and so count once.
+        size = len({passages[key].places[0].row for key in family})
+        if side != "core" and size > MAX_FAMILY and len(rows) >= MIN_FAMILY_SHARE * n_documents:
             templated.update(family)
     return templated
 

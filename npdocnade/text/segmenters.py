@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from ..common.errors import require
-from .languages import is_installed
+from ..common.errors import optional, require
 from .scripts import HAN, KATAKANA, unspaced_characters
 
 SEGMENTERS = ("pairs", "jieba", "japanese")
@@ -15,7 +14,7 @@ _JAPANESE_WORD = re.compile(f"[{KATAKANA}]{{2,}}|[{HAN}]+")
 
 def best_segmenter(language: str | None) -> str:
     """The name of the best segmenter for `language` that is installed."""
-    if language == "zh" and is_installed("rjieba"):
+    if language == "zh" and optional("rjieba"):
         return "jieba"
     return "japanese" if language == "ja" else "pairs"
 

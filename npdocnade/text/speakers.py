@@ -1,12 +1,11 @@
 """Find the speakers' labels in transcripts and chat logs, and tell them from "Billing: ..."."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, zip_longest
+from typing import Self
 
 from .likeness import Likeness
 from .sentences import ordinary_words
@@ -87,7 +86,7 @@ class Speakers:
     names: frozenset[str] = frozenset()  # the words of `labels` that are not ordinary words
 
     @classmethod
-    def learn(cls, texts: Sequence[str], split: Callable[[str], list[str]]) -> Speakers:
+    def learn(cls, texts: Sequence[str], split: Callable[[str], list[str]]) -> Self:
         """A label is a speaker's if it takes turns, or if it says nothing about what follows."""
         turns = _Turns(texts)
         documents = turns.documents

@@ -1,8 +1,8 @@
 """The built-in stop lists: our own for English, and those of stopwords-iso for other languages."""
 
 import string
-from contextlib import suppress
 
+from ..common.errors import optional
 from .languages import ENGLISH
 
 # What splitting text at every punctuation mark leaves behind: letters, and 0 to 99.
@@ -97,11 +97,7 @@ def function_words(language: str | None) -> frozenset[str]:
         negated = (verb + ending for verb in _NEGATED.split() for ending in ("n't", "nt"))
         kept = english_stop_words().difference(_TOPICAL_IN_PROSE.split())
         return kept.union(negated, _FILLERS.split())
-    with suppress(ImportError):
-        import stopwordsiso
-
-        if language and (words := stopwordsiso.stopwords(language)):
-            words -= set(_TOPICAL_IN.get(language, "").split())
-            added = f"{_MISSING_IN.get(language, '')} {_QUOTED_ENGLISH}"
-            return frozenset(words).union(added.split())
-    return frozenset()
+    if not (language and (iso := optional("stopwordsiso")) and (words := iso.stopwords(language))):
+        return frozenset()
+    kept = frozenset(words).difference(_TOPICAL_IN.get(language, "").split())
+    return kept.union(_MISSING_IN.get(language, "").split(), _QUOTED_ENGLISH.split())

@@ -1,12 +1,10 @@
 """A corpus's word ids and texts, which move to temporary files when they are large."""
 
-from __future__ import annotations
-
 import mmap
 import tempfile
 import weakref
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -59,15 +57,14 @@ class TextStore:
 
     def finish(self) -> Sequence[str]:
         """All the texts: a list if they are few."""
-        offsets = np.frombuffer(self.offsets, np.int64)
-        texts = StoredTexts(self, offsets[:-1], offsets[1:])
-        size = offsets[-1] + 50 * len(texts)  # with Python's own bytes for each string
+        texts = StoredTexts(self, np.arange(len(self.offsets) - 1))
+        size = self.offsets[-1] + 50 * len(texts)  # with Python's own bytes for each string
         return texts if size > TEXT_BYTES_IN_MEMORY else list(texts)
 
-    def read(self, start: int, stop: int) -> str:
-        """The text between these offsets in the file."""
-        self.file.seek(start)
-        return self.file.read(stop - start).decode(errors="surrogatepass")
+    def read(self, row: int) -> str:
+        """The text that was added as number `row`, from 0."""
+        self.file.seek(start := self.offsets[row])
+        return self.file.read(self.offsets[row + 1] - start).decode(errors="surrogatepass")
 
 
 @dataclass(eq=False)
@@ -75,23 +72,18 @@ class StoredTexts(Sequence[str]):
     """Texts that are read from a store's file when they are asked for. A slice is a list."""
 
     store: TextStore
-    starts: np.ndarray
-    stops: np.ndarray
+    rows: np.ndarray
 
     def __len__(self) -> int:
-        return len(self.starts)
+        return len(self.rows)
 
-    def __getitem__(self, row: Any) -> Any:
-        if isinstance(row, slice):
-            return list(taken(self, np.arange(*row.indices(len(self)))))
-        return self.store.read(self.starts[row], self.stops[row])
-
-    def __iter__(self) -> Iterator[str]:
-        return map(self.store.read, map(int, self.starts), map(int, self.stops))
+    def __getitem__(self, at: Any) -> Any:
+        rows = self.rows[at]
+        return list(map(self.store.read, rows)) if isinstance(at, slice) else self.store.read(rows)
 
 
 def taken(texts: Sequence[str], rows: np.ndarray) -> Sequence[str]:
     """The `texts` that `rows` list. Those in a file stay there."""
     if isinstance(texts, StoredTexts):
-        return StoredTexts(texts.store, texts.starts[rows], texts.stops[rows])
+        return StoredTexts(texts.store, texts.rows[rows])
     return [texts[row] for row in rows.tolist()]

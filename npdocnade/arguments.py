@@ -5,13 +5,7 @@ from dataclasses import dataclass, fields, replace
 from os import PathLike
 from typing import Any
 
-from .common.arguments import (
-    TRAINING,
-    ProseArguments,
-    TrainingArguments,
-    argument,
-    rules_of,
-)
+from .common.arguments import TRAINING, ProseArguments, TrainingArguments, argument, rules_of
 from .common.errors import InputError
 from .common.rules import Rule, as_tuple, check, number, one_of, several, whole
 from .network.custom import CustomActivation, CustomOutput

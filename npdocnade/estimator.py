@@ -108,13 +108,9 @@ class DocNADE(TextEstimator[TopicModel], TopicArguments):
         if not hasattr(self, "model_"):
             return self.fit(X, y)
         check(self.get_params(False), RULES)
-        steps = {
-            name: getattr(self, name)
-            for name in ("learning_rate", "batch_size", "dropout", "weight_decay")
-        }
-        self.model_.settings = replace(
-            self.model_.settings, **{name: x for name, x in steps.items() if x is not None}
-        )
+        for name in ("learning_rate", "batch_size", "dropout", "weight_decay"):
+            if (value := getattr(self, name)) is not None:
+                self.model_.settings = replace(self.model_.settings, **{name: value})
         continue_training(self.model_, self._encoded(X).documents)
         return self
 

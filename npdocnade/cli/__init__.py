@@ -3,7 +3,7 @@
 Commands import the estimator when they run, so that `--help` need not wait for scikit-learn.
 """
 
-from ..common.cli import program
+from ..common.cli.app import program
 from .assign import assign
 from .code import code
 from .compare import compare

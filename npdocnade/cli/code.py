@@ -1,6 +1,5 @@
 """The `code` command: a table of each document's themes."""
 
-import logging
 from collections.abc import Iterator
 from itertools import compress
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 from ..coding.model import Coded, CoderModel
 from ..coding.shares import ShareTally
 from ..coding.themes import SEPARATOR
-from ..common.cli import CorpusReader, command, option, options, print_rows
+from ..common.cli import CorpusReader, command, log, option, options, print_rows
 from ..common.cli.documents import Columns, write_documents
 from ..comparison.members import Members
 from ..comparison.summary import Summary
@@ -18,8 +17,6 @@ from ..io.reading.documents import Document
 from .blocks import groups_of, weight_option, weighted
 from .coded import coded_blocks, label_columns_option, without_guessed_labels
 from .summaries import summary_sheets
-
-log = logging.getLogger(__name__)
 
 
 @command(

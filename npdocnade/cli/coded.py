@@ -1,6 +1,5 @@
 """What the commands that use a coder share: people's codes in a corpus, and its coded blocks."""
 
-import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -11,12 +10,10 @@ from ..coding.examples import checksums, places, row_checksums
 from ..coding.model import BLOCK_TEXTS, Coded, CoderModel
 from ..coding.tables import CodeColumns, was_picked
 from ..coding.themes import Codes, listed, theme_key, without_label
-from ..common.cli import CorpusReader, option, options
+from ..common.cli import CorpusReader, log, option, options
 from ..common.cli.reader import in_blocks
 from ..common.errors import InputError
 from ..io.reading.documents import Document
-
-log = logging.getLogger(__name__)
 
 label_columns_option = option(
     "--label-columns A,B",

@@ -1,21 +1,18 @@
 """The `compare` command: how the topics differ by a column of the corpus."""
 
-import logging
 from itertools import chain
 from typing import Any
 
 import click
 
 from ..coding.model import CoderModel
-from ..common.cli import CorpusReader, command, option, options, print_json
+from ..common.cli import CorpusReader, command, log, option, options, print_json
 from ..common.cli.paths import Output
 from ..common.errors import InputError
 from ..io.storage.tables import write_table
 from .blocks import groups_of, load_either, member_blocks, weight_option, weighted
 from .coded import label_columns_option, without_guessed_labels
 from .columns import cells_of, choose_columns, column_options, within_option
-
-log = logging.getLogger(__name__)
 
 HEADER = (
     *("topic", "name", "group", "count", "share", "mean", "low", "high", "verdict"),

@@ -1,7 +1,6 @@
 """The commands that change a model's topics and leave its network alone: `retopic` and `edit`."""
 
-import logging
-from collections.abc import Iterable
+import os
 from typing import Any
 
 import click
@@ -9,14 +8,12 @@ import click
 import npdocnade
 
 from ..arguments import TopicArguments
-from ..common.cli import CorpusReader, command, option, options
+from ..common.cli import CorpusReader, command, log, option, options
 from ..common.errors import InputError
 from ..io.reading.documents import Document
 from ..report.changes import topic_edits
 from ..text.encoder import Encoded, Encoder, note_empty
 from .topics import print_topics
-
-log = logging.getLogger(__name__)
 
 new_model = options.output("model", "Where to write the model; it may be the same file.")
 
@@ -84,19 +81,20 @@ def edit(
     estimator = npdocnade.DocNADE.load(model_path)
     model = estimator.model_
     edits: dict[str, Any] = {"rename": names, "merge": merge, "drop": sum(drop, ()), "add": seeds}
-    documents = corpus.rereadable(model.encoder) if changes else None
-    if documents is not None:
-        edits = topic_edits(changes, (d.text for d in documents), model.topics, **edits)
-    estimator.edit_topics(_read(corpus, model.encoder, documents), **edits)
+    piped = None
+    if changes:  # the corpus is gone through twice, which a pipe allows only from memory
+        if corpus.path == "-" or not (os.path.isfile(corpus.path) or os.path.isdir(corpus.path)):
+            piped = list(corpus.documents(model.encoder))
+        texts = (document.text for document in piped or corpus.documents(model.encoder))
+        edits = topic_edits(changes, texts, model.topics, **edits)
+    estimator.edit_topics(_read(corpus, model.encoder, piped), **edits)
     estimator.save(output)
     print_topics(estimator.topics(), model.topics.counts, model.topics.no_answer)
     log.info(f"wrote {output}")
 
 
-def _read(
-    corpus: CorpusReader, encoder: Encoder, documents: Iterable[Document] | None = None
-) -> Encoded:
-    encoded = corpus.encode(documents or corpus.documents(encoder), encoder)
+def _read(corpus: CorpusReader, encoder: Encoder, piped: list[Document] | None = None) -> Encoded:
+    encoded = corpus.encode(piped or corpus.documents(encoder), encoder)
     note_empty(int(((encoded.known == 0) & ~encoded.no_answer).sum()), "counted as Other")
     return encoded
 

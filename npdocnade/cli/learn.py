@@ -1,6 +1,5 @@
 """The `learn` command."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,23 +12,14 @@ from ..coding.arguments import CoderArguments
 from ..coding.tables import SAMPLE_COLUMN, THEME_NAMES, was_picked
 from ..coding.themes import SEPARATOR, Codes
 from ..common.arguments import VOCABULARY
-from ..common.cli import (
-    CorpusReader,
-    command,
-    given_options,
-    option,
-    options,
-    print_json,
-    print_rows,
-)
+from ..common.cli import CorpusReader, command, log, option, options, print_json, print_rows
+from ..common.cli.app import given_options
 from ..common.cli.printing import cell
 from ..common.cli.training import estimator_arguments
 from ..common.errors import InputError
 from ..io.reading.documents import Document
 from ..io.reading.tables.columns import find_named
 from .coded import given_codes, label_columns_option, wanted_columns, without_guessed_labels
-
-log = logging.getLogger(__name__)
 
 NOT_REPEATED = ("corpus", "output", "as_json", "quiet")  # in the command that a page shows
 

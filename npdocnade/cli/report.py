@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from ..coding.model import Coded, CoderModel
-from ..common.cli import CorpusReader, given_options, option, options
+from ..common.cli import CorpusReader, option, options
+from ..common.cli.app import given_options
 from ..common.cli.corpus_options import HEADING
 from ..common.cli.report import report_command
 from ..io.reading.documents import Document

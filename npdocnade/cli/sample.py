@@ -1,6 +1,5 @@
 """The `sample` command: a sheet of rows for people to code."""
 
-import logging
 import shlex
 
 import numpy as np
@@ -8,7 +7,8 @@ import numpy as np
 from ..coding.model import Coded, CoderModel
 from ..coding.sampling import METHODS, random_rows, useful_rows
 from ..coding.tables import SAMPLE_COLUMN
-from ..common.cli import CorpusReader, command, given_options, option, options
+from ..common.cli import CorpusReader, command, log, option, options
+from ..common.cli.app import given_options
 from ..common.errors import InputError
 from ..io.storage.tables import write_table
 from ..text.tokens import Tokenizer
@@ -19,8 +19,6 @@ from .coded import (
     wanted_columns,
     without_guessed_labels,
 )
-
-log = logging.getLogger(__name__)
 
 OWN_OPTIONS = ("corpus", "model_path", "output", "count", "method", "seed", "quiet")
 

@@ -1,6 +1,5 @@
 """The `topics` command."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,15 +8,8 @@ import numpy as np
 
 import npdocnade
 
-from ..common.cli import (
-    CorpusReader,
-    command,
-    given_options,
-    option,
-    options,
-    print_json,
-    print_rows,
-)
+from ..common.cli import CorpusReader, command, log, option, options, print_json, print_rows
+from ..common.cli.app import given_options
 from ..common.cli.paths import Output
 from ..common.cli.printing import cell
 from ..common.errors import InputError
@@ -29,8 +21,6 @@ from ..text.excerpts import excerpt
 from ..topics.topics import STORED_WORDS
 from .blocks import assigned_blocks, groups_of, weight_option
 from .summaries import FIGURES, QUOTES, add_topics, left_out_sheet, summary_table
-
-log = logging.getLogger(__name__)
 
 
 @command(

@@ -1,6 +1,5 @@
 """The `train` command."""
 
-import logging
 import shlex
 from typing import Any
 
@@ -10,12 +9,10 @@ import npdocnade
 
 from ..arguments import NETWORK, TopicArguments, from_preset
 from ..common.arguments import TRAINING, VOCABULARY
-from ..common.cli import CorpusReader, command, options
+from ..common.cli import CorpusReader, command, log, options
 from ..common.cli.training import checkpoints_of, estimator_arguments, print_validation, saving
 from ..settings import DEFAULT_LIMITS, Settings
 from .topics import print_repeats, print_topics
-
-log = logging.getLogger(__name__)
 
 SHOWN_WORDS = 6
 DEFAULTS = vars(Settings()) | vars(DEFAULT_LIMITS) | {"variant": None, "max_df": None}

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,25 +31,50 @@ class Cell(NamedTuple):
     tone: float  # from -1, clearly below the base rate, to 1; 0 where it may be chance
 
 
-class Grid(NamedTuple):
-    """A row for each topic and a column for each group."""
+class Grid:
+    """A row for each topic, and a column for each group of `facet` that an estimate names."""
 
-    groups: list[Group]
-    rows: list[list[Cell]]
-    findings: list[Cell]  # the cells that are most clearly above their base rate
-    n_documents: int
-    n_groups: int  # including those that are left out
+    def __init__(self, topics: Facet, facet: Facet, comparison: Comparison) -> None:
+        named = [group for group in facet.groups if group.value]
+        groups = {named[at].value: named[at] for at in sorted(_largest(named, MAX_GROUPS))}
+        shown = _shown(topics)
+        cells = {
+            (row.topic, row.group): Cell(shown[row.topic], groups[row.group], row, _tone(row))
+            for row in comparison.estimates
+            if row.topic in shown and row.group in groups
+        }
+        rows = ([cells[at, key] for key in groups if (at, key) in cells] for at in shown)
+        self.facet, self.groups, self.rows = facet, list(groups.values()), list(filter(None, rows))
+        self.findings = [cell for cell in cells.values() if cell.tone > 0][:FINDINGS]  # clearest
+        self.n_documents, self.n_groups = comparison.total, len(named)  # also those left out
 
 
-class Means(NamedTuple):
-    """A row for each topic, starting with the one that costs most, and with the rest last."""
+class Means:
+    """A row for each topic, starting with the one that costs most, and with the rest last.
 
-    rows: list[tuple[Group, Estimate]]
-    findings: list[tuple[Group, Estimate]]  # the costliest, and then the one that gains most
-    costly: str  # lower or higher
-    step: float  # between two ticks of the axis
-    ticks: range  # in steps
-    decimals: int  # of a tick's label
+    An interval may run off the axis, if its topic is tiny or it leaves the `column`'s range.
+    """
+
+    def __init__(self, topics: Facet, comparison: Comparison, column: Sequence[float]) -> None:
+        shown, overall = _shown(topics), comparison.estimates[0].overall
+        rows = [row for row in comparison.estimates if row.topic in shown]
+        values = [overall, *(row.value for row in rows)]
+        values += [end for row in rows if row.count >= MIN_DOCUMENTS for end in (row.low, row.high)]
+        values = np.clip(values, min(column), max(column)).tolist()
+        low, high = min(values), max(values)
+        self.step = _round_up((high - low or abs(overall) or 1) / 5)  # between ticks of the axis
+        first = math.floor(low / self.step)
+        self.ticks = range(first, max(math.ceil(high / self.step), first + 1) + 1)  # in steps
+        self.decimals = max(0, -math.floor(math.log10(self.step)))  # of a tick's label
+
+        self.costly = _costly_side(comparison.column.name, overall, column)
+        sign = 1 if self.costly == "lower" else -1
+        rows.sort(key=lambda row: (row.topic is None, sign * row.count * (row.value - overall)))
+        self.rows = [(shown[row.topic], row) for row in rows]
+        # The findings are the costliest topics, and then the one that gains most.
+        clear = [(topic, row) for topic, row in self.rows if row.verdict and not topic.is_rest]
+        self.findings = [pair for pair in clear if pair[1].verdict == self.costly][:COSTLY_FINDINGS]
+        self.findings += [pair for pair in clear if pair[1].verdict != self.costly][-1:]
 
     def place(self, value: float) -> float:
         """Where `value` lies on the axis."""
@@ -57,80 +82,34 @@ class Means(NamedTuple):
         return round(100 * min(max(fraction, 0), 1), 1)
 
 
-class Trends(NamedTuple):
-    """A panel for each topic, clearest changes first."""
+class Trends:
+    """A panel for each topic, clearest changes first. Time runs evenly, whatever is missing."""
 
-    panels: list[dict[str, Any]]  # topic, verdict, explained_by, top, points (x, y, low, high)
-    period: str
-    drawn: list[str]  # the periods on the axis
-    volume: list[tuple[float, float]]  # x and the height of each drawn period's bar
-    largest: int  # the number of documents in the largest period
-    n_hidden: int  # the number of periods that have too few documents to be drawn
+    def __init__(self, topics: Facet, comparison: Comparison) -> None:
+        sizes, self.period = comparison.groups, str(comparison.period)
+        times = dict(zip(sizes, comparison.times, strict=True))
+        drawn = [period for period, size in sizes.items() if size >= MIN_DOCUMENTS]
+        self.drawn = drawn = drawn if len(drawn) > 1 else list(times)  # the periods on the axis
+        self.n_hidden, self.largest = len(times) - len(drawn), max(sizes[key] for key in drawn)
+        start, span = times[drawn[0]], times[drawn[-1]] - times[drawn[0]]
+        x = {period: 100 * (times[period] - start) / span if span else 50 for period in drawn}
+        # A bar for each period's documents: its x and its height.
+        self.volume = [(round(x[key], 1), round(100 * sizes[key] / self.largest, 1)) for key in x]
 
-
-def grid(topics: Facet, facet: Facet, comparison: Comparison) -> Grid:
-    """Each estimate's `group` is the `value` of one of the groups of `facet`."""
-    named = [group for group in facet.groups if group.value]
-    groups = {named[at].value: named[at] for at in sorted(_largest(named, MAX_GROUPS))}
-    shown = _shown(topics)
-    cells = {
-        (row.topic, row.group): Cell(shown[row.topic], groups[row.group], row, _tone(row))
-        for row in comparison.estimates
-        if row.topic in shown and row.group in groups
-    }
-    rows = [[cells[at, key] for key in groups if (at, key) in cells] for at in shown]
-    findings = [cell for cell in cells.values() if cell.tone > 0][:FINDINGS]
-    filled = list(filter(None, rows))
-    return Grid(list(groups.values()), filled, findings, comparison.total, len(named))
-
-
-def means(topics: Facet, comparison: Comparison, column: Sequence[float]) -> Means:
-    """An interval may run off the axis, if its topic is tiny or it leaves the `column`'s range."""
-    estimates = comparison.estimates
-    shown, overall = _shown(topics), estimates[0].overall
-    rows = [(shown[row.topic], row) for row in estimates if row.topic in shown]
-    values = [overall, *(row.value for _, row in rows)]
-    values += [end for _, row in rows if row.count >= MIN_DOCUMENTS for end in (row.low, row.high)]
-    values = np.clip(values, min(column), max(column)).tolist()
-    step = _round_up((max(values) - min(values) or abs(overall) or 1) / 5)
-    first = math.floor(min(values) / step)
-    last = max(math.ceil(max(values) / step), first + 1)
-    decimals = max(0, -math.floor(math.log10(step)))
-    costly = _costly_side(comparison.column.name, overall, column)
-    sign = 1 if costly == "lower" else -1
-    rows.sort(key=lambda pair: (pair[0].is_rest, sign * pair[1].count * (pair[1].value - overall)))
-    clear = [(topic, row) for topic, row in rows if row.verdict and not topic.is_rest]
-    findings = [pair for pair in clear if pair[1].verdict == costly][:COSTLY_FINDINGS]
-    findings += [pair for pair in clear if pair[1].verdict != costly][-1:]
-    return Means(rows, findings, costly, step, range(first, last + 1), decimals)
+        shown, self.panels = _shown(topics), []
+        for rows in (rows for rows in comparison.by_topic() if rows[0].topic in shown):
+            shares = np.array([[row.value, row.low, row.high] for row in rows if row.group in x])
+            top = min(_round_up(max(HEADROOM * shares[:, 0].max(), 0.01), (1, 2, 3, 4, 6, 8)), 1)
+            # A point is x, and the y of the share and of its interval's ends.
+            points = np.column_stack([list(x.values()), 100 - 100 * shares / top]).round(1).tolist()
+            panel = {"topic": shown[rows[0].topic], "verdict": rows[0].verdict, "top": top}
+            self.panels.append(panel | {"points": points, "explained_by": rows[0].explained_by})
 
 
 def _costly_side(name: str, mean: float, column: Sequence[float]) -> str:
     """Most answers sit at the good end of a scale, and some scales have that end at 1."""
     is_mostly_low = mean < 0.6 * min(column) + 0.4 * max(column)
     return "higher" if is_mostly_low and not HIGH_IS_GOOD.search(name) else "lower"
-
-
-def trends(topics: Facet, comparison: Comparison) -> Trends:
-    """Time runs evenly along each panel, whatever periods are missing."""
-    times = dict(zip(comparison.groups, comparison.times, strict=True))
-    drawn = [period for period, size in comparison.groups.items() if size >= MIN_DOCUMENTS]
-    drawn = drawn if len(drawn) > 1 else list(times)
-    start, span = times[drawn[0]], times[drawn[-1]] - times[drawn[0]]
-    places = {period: 100 * (times[period] - start) / span if span else 50 for period in drawn}
-    shown, panels = _shown(topics), []
-    for rows in comparison.by_topic():
-        if rows[0].topic not in shown:
-            continue
-        shares = np.array([[row.value, row.low, row.high] for row in rows if row.group in places])
-        top = min(_round_up(max(HEADROOM * shares[:, 0].max(), 0.01), (1, 2, 3, 4, 6, 8)), 1)
-        points = np.column_stack([list(places.values()), 100 - 100 * shares / top]).round(1)
-        panel = {"topic": shown[rows[0].topic], "verdict": rows[0].verdict, "top": top}
-        panels.append(panel | {"points": points.tolist(), "explained_by": rows[0].explained_by})
-    sizes = comparison.groups
-    most = max(sizes[period] for period in drawn)
-    volume = [(round(places[period], 1), round(100 * sizes[period] / most, 1)) for period in drawn]
-    return Trends(panels, str(comparison.period), drawn, volume, most, len(times) - len(drawn))
 
 
 def _largest(groups: Sequence[Group], count: int) -> list[int]:

@@ -23,7 +23,6 @@ class Section(NamedTuple):
 
     name: str
     comparison: Comparison
-    facet: Facet | None
     grid: charts.Grid | None
     means: charts.Means | None = None
     trends: charts.Trends | None = None
@@ -63,9 +62,9 @@ class Comparer:
         means, by_group = None, comparison
         if comparison.kind == "number":
             numbers = list(chain.from_iterable(parsed))
-            means = charts.means(self.main, comparison, numbers)
+            means = charts.Means(self.main, comparison, numbers)
             if len(set(numbers)) > FEW_VALUES:
-                return Section(name, comparison, None, None, means)
+                return Section(name, comparison, None, means)
             parsed = [list(map(as_text, own)) for own in parsed]
             by_group = self._compare(name, list(map("".join, parsed)), kind="category")
         names = sorted(by_group.groups, key=float) if means else list(by_group.groups)
@@ -73,9 +72,8 @@ class Comparer:
         groups = [Group(group, group, by_group.groups[group]) for group in names]
         members = [[position[group] for group in own if group in position] for own in parsed]
         facet = Facet(f"by.{name}", name, groups, members)
-        trends = charts.trends(self.main, comparison) if comparison.kind == "date" else None
-        grid = charts.grid(self.main, facet, by_group)
-        return Section(name, comparison, facet, grid, means, trends)
+        trends = charts.Trends(self.main, comparison) if comparison.kind == "date" else None
+        return Section(name, comparison, charts.Grid(self.main, facet, by_group), means, trends)
 
     def _labels(self, name: str, documents: Sequence[Document]) -> Section | None:
         pairs = zip(documents, self.members.answered.tolist(), strict=True)
@@ -90,8 +88,8 @@ class Comparer:
         found = self._compare(name, values, kind="category", separator=",")
         estimates = [replace(e, group=facet.groups[int(e.group)].value) for e in found.estimates]
         comparison = replace(found, estimates=estimates)
-        grid = charts.grid(self.main, facet, comparison)
-        return Section(name, comparison, facet._replace(title=name), grid)
+        grid = charts.Grid(self.main, facet._replace(title=name), comparison)
+        return Section(name, comparison, grid)
 
     def _compare(self, name: str, values: list[Any], **reading: Any) -> Comparison:
         within = self.request.within if self.request.within != name else None

@@ -74,7 +74,7 @@ def write_page(
 ) -> None:
     """Add the comparisons, and the review of the model with this `fingerprint`. Write the page."""
     sections = Comparer(grouped.main, grouped.groups, grouped.members, request).sections()
-    collection.facets += [section.facet for section in sections if section.facet]
+    collection.facets += [section.grid.facet for section in sections if section.grid]
     if not request.read_only:
         collection.details |= _review(request, grouped.groups, fingerprint)
     texts = [document.text for document in compress(request.documents, grouped.members.answered)]

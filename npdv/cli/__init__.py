@@ -3,7 +3,7 @@
 Commands import the estimator when they run, so that `--help` need not wait for scikit-learn.
 """
 
-from npdocnade.common.cli import program
+from npdocnade.common.cli.app import program
 
 from .browse import report, search
 from .classes import classes

@@ -1,13 +1,9 @@
 """The `classes` command."""
 
-import logging
-
 import npdv
-from npdocnade.common.cli import command, options, print_json, print_rows
+from npdocnade.common.cli import command, log, options, print_json, print_rows
 
 from ..wordclasses.pathsfile import write_paths
-
-log = logging.getLogger(__name__)
 
 
 @command("npdv classes -m lm.npz -o paths.txt")

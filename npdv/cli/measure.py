@@ -1,12 +1,11 @@
 """The commands that measure a model: `score`, `evaluate`, `info` and `gradcheck`."""
 
-import logging
 from typing import Any
 
 import click
 import numpy as np
 
-from npdocnade.common.cli import CorpusReader, command, option, options, print_json, print_rows
+from npdocnade.common.cli import CorpusReader, command, log, option, options, print_json, print_rows
 from npdocnade.common.cli.gradcheck import Checks, gradcheck_command, run_cases
 from npdocnade.common.cli.info import describe_model, info_command
 from npdocnade.common.cli.score import Read, Scores, score_command
@@ -17,8 +16,6 @@ from ..model import ParentModel
 from ..network.checks import all_cases, model_cases
 from ..settings import from_preset
 from .parent import load_estimator, new_estimator, parent_options, pop_execution
-
-log = logging.getLogger(__name__)
 
 
 def _score(read: Read, model_path: str) -> Scores:

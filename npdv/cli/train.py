@@ -1,6 +1,5 @@
 """The commands that make a model or vectors: `train`, `vectorize` and `demo`."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 
 import npdv
 from npdocnade.common.batches import batches
-from npdocnade.common.cli import CorpusReader, command, option, options, vectors
+from npdocnade.common.cli import CorpusReader, command, log, option, options, vectors
 from npdocnade.common.cli.demo import CREDIT, demo_documents
 from npdocnade.common.cli.paths import Output
 from npdocnade.common.cli.training import checkpoints_of, print_validation, saving
@@ -24,8 +23,6 @@ from npdocnade.text.excerpts import excerpt
 
 from ..settings import HELD_OUT
 from .parent import load_parent, new_estimator, parent_options, pop_execution
-
-log = logging.getLogger(__name__)
 
 BLOCK_TOKENS = 2**22  # are adapted to at a time
 

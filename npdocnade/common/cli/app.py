@@ -21,8 +21,7 @@ from ..progress import discard, messages_on_stderr
 from .corpus_options import reading_corpora
 from .options import together
 from .paths import check_paths
-
-log = logging.getLogger(__name__)
+from .printing import log
 
 STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")  # Ctrl-C, `kill`, and a terminal that closes
 SIZES = ("max_features", "batch_size")  # the shared options that memory depends on

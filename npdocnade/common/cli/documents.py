@@ -1,6 +1,5 @@
 """Write a table with a row for each document, after the document's own columns if it has them."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
@@ -8,9 +7,8 @@ from typing import Any
 from ...io.reading.corpus import column_types
 from ...io.reading.documents import Document
 from ...io.storage.tables import Sheet, write_table
+from .printing import log
 from .reader import CorpusReader
-
-log = logging.getLogger(__name__)
 
 PREFIX = "npdocnade_"  # before the name of a column of ours that the user's table has too
 

@@ -1,6 +1,7 @@
-"""Results on stdout, as aligned text or as JSON."""
+"""What the commands say: results on stdout, as aligned text or JSON, and messages through `log`."""
 
 import json
+import logging
 import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 import click
 
 from ...text.excerpts import excerpt
+
+log = logging.getLogger(__name__)
 
 Row = Mapping[str, Any]
 

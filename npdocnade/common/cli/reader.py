@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -69,12 +68,6 @@ class CorpusReader:
         """The documents with their other columns. A blank row has no id, and is no document."""
         return (row for row in self.with_columns(vectors=False).documents(encoder) if row.id)
 
-    def rereadable(self, encoder: Encoder) -> Iterable[Document]:
-        """The documents, to go through more than once. Only a pipe's must be kept in memory."""
-        if self.path == "-" or not (os.path.isfile(self.path) or os.path.isdir(self.path)):
-            return list(self.documents(encoder))
-        return _Rereader(lambda: self.documents(encoder))
-
     def contents(self, documents: Iterable[Document] | None = None) -> Iterator[Any]:
         """These `documents` of the corpus, or all, as an estimator takes them: texts or tokens."""
         documents = self.documents() if documents is None else documents
@@ -107,14 +100,6 @@ class CorpusReader:
             n_empty += int(((encoded.known == 0) & ~(encoded.no_answer & answers_only)).sum())
             yield block, encoded
         note_empty(n_empty, consequence)
-
-
-@dataclass
-class _Rereader:
-    read: Callable[[], Iterator[Document]]
-
-    def __iter__(self) -> Iterator[Document]:
-        return self.read()
 
 
 def in_blocks(

@@ -1,6 +1,5 @@
 """The `report` command of both programs."""
 
-import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,9 +7,7 @@ from typing import Any
 import click
 
 from ...io.reading.documents import Document
-from . import CorpusReader, command, option, options
-
-log = logging.getLogger(__name__)
+from . import CorpusReader, command, log, option, options
 
 
 def report_command(

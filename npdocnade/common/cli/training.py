@@ -1,6 +1,5 @@
 """What both programs do around training: the estimator's arguments, checkpoints and Ctrl-C."""
 
-import logging
 import os
 import re
 from collections.abc import Iterator
@@ -13,10 +12,8 @@ from ..errors import InputError
 from ..model import TextModel
 from ..training.checkpoints import Checkpoints
 from .options import read_word_list
-from .printing import print_fields
+from .printing import log, print_fields
 from .reader import CorpusReader
-
-log = logging.getLogger(__name__)
 
 
 def estimator_arguments(options: dict[str, Any], corpus: CorpusReader, seed: int) -> dict[str, Any]:

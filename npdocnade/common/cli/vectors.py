@@ -1,6 +1,5 @@
 """What `vectorize` does in both programs."""
 
-import logging
 from collections.abc import Iterable, Iterator
 
 from ...io.reading.documents import Document
@@ -9,9 +8,8 @@ from ...text.encoder import Encoded
 from ..model import TextModel
 from ..search.vectors import joined, joined_width
 from ..training.parallel import Execution
+from .printing import log
 from .reader import BLOCK_DOCUMENTS
-
-log = logging.getLogger(__name__)
 
 BLOCK_ENTRIES = 2**24  # of vectors, at a time
 IF_EMPTY = "known_words is 0 and the vector is zero"

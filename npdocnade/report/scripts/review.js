@@ -99,12 +99,11 @@ function openEditor(title, ...children) {
 
 // A row of the editor, which Enter or its button submits.
 function editorRow(action, ...children) {
-  const form = element("form", {}, children);
-  form.addEventListener("submit", (event) => {
+  const onsubmit = (event) => {
     event.preventDefault();
     action();
-  });
-  return form;
+  };
+  return element("form", { onsubmit }, children);
 }
 
 addOns.start = loadWork;

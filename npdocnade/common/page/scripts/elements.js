@@ -2,9 +2,11 @@
 
 const byId = (id) => document.getElementById(id);
 
+// An attribute that is a function, such as `onclick`, handles that event.
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== null && value !== false) node.setAttribute(name, value);
+    if (typeof value === "function") node[name] = value;
+    else if (value !== null && value !== false) node.setAttribute(name, value);
   }
   for (const child of children.flat(Infinity)) if (child) node.append(child);
   return node;
@@ -20,11 +22,7 @@ function replaceContent(node, ...children) {
   fill(node, {}, children);
 }
 
-function button(attributes, action, ...children) {
-  const node = element("button", { type: "button", ...attributes }, children);
-  node.addEventListener("click", action);
-  return node;
-}
+const button = (attributes, onclick, ...children) => element("button", { type: "button", ...attributes, onclick }, children);
 
 function download(name, type, parts) {
   element("a", { href: URL.createObjectURL(new Blob(parts, { type })), download: name }).click();

@@ -5,16 +5,13 @@ const LONGEST_WORD = 20;
 const SHORT_CELL = 30; // a column whose cells are all this short is shown in the entry
 const SHORT_COLUMNS = 3;
 
+const isFacet = (name) => corpus.facets.some((facet) => facet.title === name);
 const shortColumns = otherColumns
   .filter(([, cells]) => cells.every((cell) => cell.length <= SHORT_CELL) && new Set(cells).size > 1)
   .sort((a, b) => isFacet(b[0]) - isFacet(a[0]))
   .slice(0, SHORT_COLUMNS);
 
 const titles = corpus.columns.find(([name]) => /^(title|headline|subject)$/i.test(name))?.[1];
-
-function isFacet(name) {
-  return corpus.facets.some((facet) => facet.title === name);
-}
 
 // The part of `text` from `start` to `end`, as strings and <mark> elements.
 function marked(text, ranges, start = 0, end = text.length) {
@@ -79,16 +76,15 @@ function entry(doc, patterns, width, remark = "") {
   const facts = [...(addOns.codes ? [] : mainGroups(doc).map(groupName)), ...cells, remark].filter(Boolean);
   const href = documentAddress(doc);
   const link = element("a", { href }, "Document ", isolated(clipped(corpus.ids[doc], 60)));
-  const item = element("li", { "data-doc": doc },
+  // The whole entry opens the document, unless the reader is selecting some of its text.
+  const onclick = (event) => {
+    const isControl = event.composedPath().some((node) => node.matches?.("a, .codes"));
+    if (!isControl && getSelection().isCollapsed) go(href, link);
+  };
+  return element("li", { "data-doc": doc, onclick },
     element("small", {}, link, facts.map((fact) => element("span", {}, fact))),
     titleOf(doc),
     textOf(doc, patterns, width),
     corpus.texts[doc].length > width && element("a", { href, class: "rest", tabindex: -1 }, "Read the whole text"),
     addOns.codes?.(doc, true));
-  // The whole entry opens the document, unless the reader is selecting some of its text.
-  item.addEventListener("click", (event) => {
-    const isControl = event.composedPath().some((node) => node.matches?.("a, .codes"));
-    if (!isControl && getSelection().isCollapsed) go(href, link);
-  });
-  return item;
 }

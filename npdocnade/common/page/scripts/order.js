@@ -10,7 +10,9 @@ function ordered(docs, filters) {
   if (!corpus.typical || !group || group.value === "no-answer") {
     return { docs, order: "They are in the order of the corpus.", remark: whyOther };
   }
-  return group.is_rest ? byReason(docs) : highestFirst(docs, (doc) => corpus.typical[doc], "The most typical documents");
+  if (!group.is_rest) return highestFirst(docs, (doc) => corpus.typical[doc], "The most typical documents");
+  const byReason = docs.toSorted((a, b) => corpus.reasons[a] - corpus.reasons[b]);
+  return { docs: byReason, order: "The list is in that order.", remark: whyOther };
 }
 
 // "Love it!" and "love it" are one text. Its copies would otherwise fill the top of the list.
@@ -29,13 +31,5 @@ function highestFirst(docs, score, which) {
       if (!counts.has(doc)) return "a repeat";
       return counts.get(doc) > 1 ? `${commas(counts.get(doc))} times in this list` : "";
     },
-  };
-}
-
-function byReason(docs) {
-  return {
-    docs: docs.toSorted((a, b) => corpus.reasons[a] - corpus.reasons[b]),
-    order: "The list is in that order.",
-    remark: whyOther,
   };
 }

@@ -80,11 +80,8 @@ def write_page(
     texts = [document.text for document in compress(request.documents, grouped.members.answered)]
     by_size = sorted(grouped.named, key=lambda group: -(group.share or 0))
     request.page.write(
-        request.path,
-        template,
+        Path(__file__).with_name(template),
         collection,
-        request.seed,
-        title=request.title,
         noun=grouped.groups.noun,
         n_groups=len(by_size),
         by_size=[*by_size, grouped.rest, *[grouped.silent] * bool(grouped.silent.size)],

@@ -19,10 +19,7 @@ class Origin(NamedTuple):
 
 
 class Request:
-    """The checked keywords of `DocNADE.report`. Those in `reading` say how to read `by`.
-
-    `seed` draws the documents on the map, and the sample of texts if they do not all fit.
-    """
+    """The checked keywords of `DocNADE.report`. Those in `reading` say how to read `by`."""
 
     def __init__(
         self,
@@ -45,8 +42,7 @@ class Request:
     ) -> None:
         if unknown := reading.keys() - {"period", "date_order", "decimal", "missing", "separator"}:
             raise TypeError(f"report() got an unexpected keyword argument {min(unknown)!r}")
-        self.page = Page(Path(__file__).parent, max_size)
-        self.path, self.seed, self.title, self.read_only = path, seed, title, read_only
+        self.page, self.read_only = Page(path, title, seed, max_size), read_only
         self.weights, self.weights_name = weights, weights_name
         self.origin, self.reading = origin, reading
 

@@ -20,13 +20,15 @@ def _report(
     corpus: CorpusReader, output: str, title: str, model_path: str, seed: int, **given: Any
 ) -> list[Document]:
     """Write one offline HTML page: the labels, how well they are told apart, and the documents."""
+    from npdocnade.common.page.page import Page
+
     from ..report.report import write_report
 
     execution, max_size = pop_execution(given), given.pop("max_size")
     model = load_estimator(model_path, given).model_
     documents = list(corpus.rows(model.encoder))
     encoded = corpus.encode(documents, model.encoder)
-    write_report(output, model, documents, encoded, title, seed, execution, max_size)
+    write_report(Page(output, title, seed, max_size), model, documents, encoded, execution)
     return documents
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from npdocnade.common.page.collection import Collection, Facet, label_facet
-from npdocnade.common.page.page import MAX_SIZE, Page, sampling_order
+from npdocnade.common.page.page import Page, sampling_order
 from npdocnade.common.training.parallel import Execution
 from npdocnade.io.reading.documents import Document
 from npdocnade.text.encoder import Encoded, require_words
@@ -29,32 +29,24 @@ TABLE_LABELS = 30
 
 
 def write_report(
-    path: str | Path,
-    model: ParentModel,
-    documents: Sequence[Document],
-    encoded: Encoded,
-    title: str,
-    seed: int,
-    execution: Execution,
-    max_size: float = MAX_SIZE,
+    page: Page, model: ParentModel, documents: list[Document], encoded: Encoded, jobs: Execution
 ) -> None:
-    """Write one HTML page of at most `max_size` MB about `documents`, whose word ids are `encoded`.
+    """Write the `page` about `documents`, whose word ids are `encoded`.
 
-    Search and the labels' counts cover all the documents. Only a sample, which `seed` draws, is
+    Search and the labels' counts cover all the documents. Only a sample, which its seed draws, is
     adapted: the map, the similar documents and the confusion matrix are about that sample.
     """
-    page = Page(Path(__file__).parent, max_size)
     lengths = require_words(encoded.documents).lengths
-    order = sampling_order(len(documents), seed)
+    order = sampling_order(len(documents), page.seed)
     usable = order[encoded.known[order] > 0]
     tokens = np.cumsum(np.minimum(lengths[usable], DOCUMENT_TOKENS))
     most = min(ADAPTED_DOCUMENTS, max(SAMPLE_ENTRIES // model.width, 1))
     rows = np.sort(usable[tokens <= SAMPLE_TOKENS][:most])
     starts = Ragged.of(encoded.documents[row][:DOCUMENT_TOKENS] for row in rows)
-    vectors = model.vectors(starts, execution)
+    vectors = model.vectors(starts, jobs)
 
     labels, scaling = label_facet(documents), genre.scaling_of(model.settings.parts)
-    confusion = _confusion([documents[row] for row in rows], vectors, scaling, seed)
+    confusion = _confusion([documents[row] for row in rows], vectors, scaling, page.seed)
     collection = Collection(
         documents,
         labels,
@@ -65,11 +57,8 @@ def write_report(
         vector_sample=len(rows) if len(rows) < len(usable) else None,
     )
     page.write(
-        path,
-        "report.html",
+        Path(__file__).with_name("report.html"),
         collection,
-        seed,
-        title=title,
         model=model,
         listed=labels.groups[:LISTED_LABELS] if labels else [],
         n_adapted=len(rows),

@@ -43,45 +43,30 @@ def percent(share: float) -> str:
 
 
 class Page:
-    """Fills a template of `folder` that extends page.html. Create it first, to fail early."""
+    """One HTML file of at most `max_size` MB. Create it before any slow work, to fail early.
 
-    def __init__(self, folder: Path, max_size: float) -> None:
-        jinja2 = require("jinja2", "the report", "report")
+    `seed` draws the documents on the map, and the sample of texts if they do not all fit.
+    """
+
+    def __init__(self, path: str | Path, title: str, seed: int, max_size: float = MAX_SIZE) -> None:
+        require("jinja2", "the report", "report")
         if not positive().test(max_size):
             raise InputError(f"`max_size` must be a number of megabytes above 0, not {max_size!r}")
-        self.limit = int(max_size * 1e6)
-        self.environment = jinja2.Environment(
-            loader=jinja2.FileSystemLoader([folder, Path(__file__).parent]),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        self.environment.filters |= {
-            "clip": _clip,
-            "commas": "{:,}".format,
-            "percent": percent,
-            "whole_percent": lambda share: "<1" if 0 < share <= 0.005 else f"{100 * share:.0f}",
-            "address": lambda view: "#" + urlencode(view, errors="replace"),
-        }
+        self.path, self.title, self.seed, self.limit = path, title, seed, int(max_size * 1e6)
 
-    def write(
-        self, path: str | Path, template: str, collection: Collection, seed: int, **summary: Any
-    ) -> None:
-        """Fill the template with its `summary`, and with as much of `collection` as fits."""
-        documents, main, limit = collection.documents, collection.main, self.limit
-        order = sampling_order(len(documents), seed)
+    def write(self, template: Path, collection: Collection, **summary: Any) -> None:
+        """Fill a `template` that extends page.html with `summary`, and the texts that fit."""
+        documents, seed, limit = collection.documents, self.seed, self.limit
+        summary |= {"title": self.title, "n_documents": len(documents), "main": collection.main}
+        form, order = _load(template), sampling_order(len(documents), seed)
         mapped = order[collection.has_vector[order]][:MAP_DOCUMENTS]
         coordinates = lay_out(collection.vectors(mapped), seed).astype(float).round(3).tolist()
         places = dict(zip(mapped.tolist(), coordinates, strict=True))
 
         def render(rows: np.ndarray) -> bytes:
             content = collection.content(np.sort(rows), places)
-            counts = {"n_documents": len(documents), "n_held": len(rows)}
-            html = self.environment.get_template(template).render(
-                summary | counts, n_mapped=len(content["map"]), main=main, packed=pack(content)
-            )
-            return html.encode(errors="replace")
+            held = {"n_held": len(rows), "n_mapped": len(content["map"]), "packed": pack(content)}
+            return form.render(summary | held).encode(errors="replace")
 
         empty_page = render(order[:0])
         if len(empty_page) > limit:
@@ -102,8 +87,28 @@ class Page:
                 f"the page has room for the texts of {n_held:,} of the {len(documents):,} "
                 "documents, so its search covers that sample: raise `max_size` to hold more"
             )
-        with atomic_write(path) as stream:
+        with atomic_write(self.path) as stream:
             stream.write(page)
+
+
+def _load(template: Path) -> Any:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([template.parent, Path(__file__).parent]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "clip": _clip,
+        "commas": "{:,}".format,
+        "percent": percent,
+        "whole_percent": lambda share: "<1" if 0 < share <= 0.005 else f"{100 * share:.0f}",
+        "address": lambda view: "#" + urlencode(view, errors="replace"),
+    }
+    return environment.get_template(template.name)
 
 
 def _fit(

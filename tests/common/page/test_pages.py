@@ -41,8 +41,8 @@ def report(tmp_path):
             request = Request(path, documents, 0, "title", **options)
             npdocnade.report.report.write_report(request, model, encoded)
         else:
-            given = (path, model, documents, encoded, "title", 0, Execution())
-            npdv.report.report.write_report(*given, **options)
+            blank = page.Page(path, "title", 0, **options)
+            npdv.report.report.write_report(blank, model, documents, encoded, Execution())
         return path.read_text("utf-8")
 
     return write

@@ -94,9 +94,8 @@ def _folder(root: Path) -> Tree:
         subfolders[:] = sorted(set(subfolders) - set(hidden))
         for name in names + hidden:
             path = os.path.join(folder, name)
-            files.append(
-                (_normal_path(os.path.relpath(path, root)), path if os.path.isfile(path) else None)
-            )
+            handle = path if os.path.isfile(path) else None
+            files.append((_normal_path(os.path.relpath(path, root)), handle))
     return Tree(files, open_each)
 
 
@@ -126,17 +125,14 @@ def _zip(archive: zipfile.ZipFile, path: Path) -> Tree:
 
 
 def _tar(archive: tarfile.TarFile, path: Path) -> Tree:
-    def open_each(members: list[tarfile.TarInfo]) -> Iterator[Any]:
+    def open_each(members: list[tarfile.TarInfo]) -> Iterator[IO[bytes]]:
+        extract: Any = archive.extractfile  # it gives None only for what is not a regular file
         # Seeking back in a compressed tar decompresses it again from the start. So a batch is read
         # in stored order and then yielded in the order asked for. Large files are streamed.
         for batch in batches(members, lambda member: member.size, TAR_BATCH_SIZE):
             small = [m for m in batch if m.size <= TAR_BATCH_SIZE and len(batch) > 1]
-            small.sort(key=lambda member: member.offset)
-            data = {m: archive.extractfile(m).read() for m in small}  # type: ignore[union-attr]
-            for member in batch:
-                yield (
-                    io.BytesIO(data.pop(member)) if member in data else archive.extractfile(member)
-                )
+            data = {m: extract(m).read() for m in sorted(small, key=lambda member: member.offset)}
+            yield from (io.BytesIO(data.pop(m)) if m in data else extract(m) for m in batch)
 
     files, unpacked = [], 0
     for count, member in enumerate(archive, 1):

@@ -29,9 +29,8 @@ INVALID_FLAG = "\udfff"  # no valid text holds this, so it can mark where bytes 
 
 
 def _as_windows_1252(error: Any) -> tuple[str, int]:
-    return INVALID_FLAG + error.object[error.start : error.end].decode(
-        "cp1252", "replace"
-    ), error.end
+    invalid = error.object[error.start : error.end]
+    return INVALID_FLAG + invalid.decode("cp1252", "replace"), error.end
 
 
 codecs.register_error(__name__, _as_windows_1252)

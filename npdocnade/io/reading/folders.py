@@ -38,9 +38,7 @@ def folder_documents(root: Path, options: ReadOptions, decoder: Decoder) -> Iter
         files.sort(key=lambda file: file[0].split("/"))
         if files and not as_rows:
             origin = "cats.txt" if listed else "subfolders, if any"
-            log.info(
-                "%s: one document per file; labels from %s (to change: --format)", root, origin
-            )
+            log.info(f"{root}: one document per file; labels from {origin} (to change: --format)")
 
         read = set()
         streams = tree.open_each([handle for _, handle in files])

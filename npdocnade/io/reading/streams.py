@@ -4,13 +4,13 @@ import gzip
 import io
 import lzma
 import sys
-import tarfile
-import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
+from tarfile import TarError
 from typing import IO, Any, TypeVar
+from zipfile import BadZipFile
 
 from ...common.batches import batches
 from ...common.errors import InputError
@@ -18,6 +18,7 @@ from . import limits
 
 T = TypeVar("T")
 HEAD_SIZE = 8192
+DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error, TarError, BadZipFile)
 
 
 def display_name(source: object) -> str:
@@ -30,14 +31,7 @@ def read_faults(name: str) -> Iterator[None]:
     """Turn an error from a disk or a decompressor into the error that users see."""
     try:
         yield
-    except (
-        EOFError,
-        gzip.BadGzipFile,
-        lzma.LZMAError,
-        tarfile.TarError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+    except DAMAGE as error:
         cause = str(error).partition("\n")[0].rstrip(":") or "it ends early"
         raise InputError(f"{name}: damaged or cut short ({cause}): get a fresh copy") from error
     except OSError as error:
@@ -73,9 +67,7 @@ def open_source(source: object) -> Iterator[IO[bytes]]:
 class _Peekable(io.RawIOBase):
     """A stream whose first bytes can be seen before it is read, which a pipe does not allow."""
 
-    def __init__(
-        self, stream: Any, head_size: int, check: Callable[[int], None] | None = None
-    ) -> None:
+    def __init__(self, stream: Any, head_size: int, check: Callable = lambda size: None) -> None:
         self.head: bytes = stream.read(head_size)
         self.size = 0  # bytes handed out so far
         self._unread, self._stream, self._check = io.BytesIO(self.head), stream, check
@@ -87,8 +79,7 @@ class _Peekable(io.RawIOBase):
         data = self._unread.read(len(buffer)) or self._stream.read(len(buffer))
         buffer[: len(data)] = data
         self.size += len(data)
-        if self._check:
-            self._check(self.size)
+        self._check(self.size)
         return len(data)
 
 
@@ -98,17 +89,12 @@ def unpack(stream: IO[bytes], name: str) -> tuple[bytes, IO[bytes]]:
     if raw.head.startswith(b"\x1f\x8b"):
         # Decompress the start at once, so that a file that expands too much is refused quickly.
         packed = _Peekable(io.BufferedReader(raw), limits.HARMLESS_SIZE // limits.MAX_EXPANSION)
-        with (
-            suppress(EOFError, gzip.BadGzipFile),
-            gzip.GzipFile(fileobj=io.BytesIO(packed.head)) as start,
-        ):
+        start = gzip.GzipFile(fileobj=io.BytesIO(packed.head))
+        with suppress(EOFError, gzip.BadGzipFile):
             while start.read(2**20):
                 limits.check_expansion(start.tell(), len(packed.head), name)
-        raw = _Peekable(
-            gzip.GzipFile(fileobj=packed, mode="rb"),
-            HEAD_SIZE,
-            check=lambda size: limits.check_expansion(size, packed.size, name),
-        )
+        whole = gzip.GzipFile(fileobj=packed, mode="rb")
+        raw = _Peekable(whole, HEAD_SIZE, lambda n: limits.check_expansion(n, packed.size, name))
     return raw.head, io.BufferedReader(raw)
 
 

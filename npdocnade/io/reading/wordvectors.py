@@ -183,6 +183,4 @@ def _text_entries(text: Iterable[str], name: str) -> Iterator[Entry]:
         count += 1
         yield place, token.strip().decode(), numbers
     if header and count != int(header[1]):
-        log.warning(
-            "%s: its header promises %d entries, but it has %d", name, int(header[1]), count
-        )
+        log.warning(f"{name}: its header promises {int(header[1])} entries, but it has {count}")

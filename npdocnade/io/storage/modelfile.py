@@ -40,9 +40,8 @@ class Saved:
     def array(self, name: str, *shape: int | None, dtype: type = np.float32) -> np.ndarray:
         """The array `name`, checked against `shape`, where None is any size."""
         array = self.arrays[name]
-        fits = array.ndim == len(shape) and all(
-            wanted in (None, size) for wanted, size in zip(shape, array.shape, strict=True)
-        )
+        sizes = zip(shape, array.shape, strict=False)
+        fits = array.ndim == len(shape) and all(wanted in (None, size) for wanted, size in sizes)
         if not fits or array.dtype.kind != np.dtype(dtype).kind:
             raise ValueError(f"{name} is {array.dtype} of shape {array.shape}, expected {shape}")
         if not np.isfinite(array).all():
@@ -78,17 +77,16 @@ def open_model(path: str | Path, kind: str) -> Iterator[Saved]:
     """Read a file of this `kind`. An error in the block is reported as an inconsistent model."""
     saved = _read(path)
     version, found = saved.header.get("format"), saved.header.get("kind")
+    needed = KINDS.get(kind, kind)
     if not isinstance(version, int) or version < 1 or not isinstance(found, str):
-        raise InputError(f"{path}: is not a model file: this needs {KINDS.get(kind, kind)}")
+        raise InputError(f"{path}: is not a model file: this needs {needed}")
     if version > FORMAT_VERSION:
         raise InputError(
             f"{path}: has model format {version}, and this release reads up to {FORMAT_VERSION}: "
             "upgrade npdocnade"
         )
     if found != kind:
-        raise InputError(
-            f"{path}: is {KINDS.get(found, found)}, and this needs {KINDS.get(kind, kind)}"
-        )
+        raise InputError(f"{path}: is {KINDS.get(found, found)}, and this needs {needed}")
     try:
         yield saved
     except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:
@@ -99,17 +97,15 @@ def open_model(path: str | Path, kind: str) -> Iterator[Saved]:
 def _read(path: str | Path) -> Saved:
     try:
         with zipfile.ZipFile(path) as archive:
+            entries = archive.infolist()
             limit = min(MAX_ARRAY_BYTES, MAX_EXPANSION * Path(path).stat().st_size)
-            if sum(entry.file_size for entry in archive.infolist()) > limit:
+            if sum(entry.file_size for entry in entries) > limit:
                 raise ValueError(f"its arrays exceed the limit of {limit:,} bytes")
             if "header.npy" not in archive.namelist():
                 raise ValueError("it has no header")
             if archive.getinfo("header.npy").file_size > MAX_HEADER_BYTES:
                 raise ValueError(f"its header exceeds the limit of {MAX_HEADER_BYTES:,} bytes")
-            arrays = {
-                entry.filename.removesuffix(".npy"): _read_array(archive, entry)
-                for entry in archive.infolist()
-            }
+            arrays = {x.filename.removesuffix(".npy"): _read_array(archive, x) for x in entries}
         header = json.loads(arrays.pop("header").tobytes())
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror or error})") from error

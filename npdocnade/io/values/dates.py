@@ -99,10 +99,8 @@ def choose_period(days: Collection[date]) -> str:
 def _day_readings(text: str) -> dict[str, date]:
     if re.fullmatch(r"\d{4}(\.0)?", text):
         day = _first_match(text[:4], "%Y")
-    elif re.fullmatch(r"\d{8}", text):
-        day = _first_match(text, "%Y%m%d")
-    elif re.fullmatch(r"(19|20)\d{4}", text):
-        day = _first_match(text, "%Y%m")
+    elif re.fullmatch(r"\d{8}|(19|20)\d{4}", text):
+        day = _first_match(text, "%Y%m%d" if len(text) == 8 else "%Y%m")
     elif month := _MONTH_AND_SHORT_YEAR.fullmatch(text):
         day = _read_words(f"{month[1]} {datetime.strptime(month[2], '%y').year}")
     elif quarter := _QUARTER.fullmatch(text):
@@ -131,12 +129,10 @@ def _read_words(text: str) -> date | None:
     purpose = f"reading dates such as {text!r}, unless `kind` is category,"
     require("dateutil", purpose, "formats")
     require("babel", purpose, "formats")
+    # The parser fills in what is not written, so two defaults show whether anything is missing.
+    defaults = (datetime(2000, 1, 1), datetime(2004, 3, 1))
     try:
-        # The parser fills in what is not written, so two defaults show whether anything is missing.
-        one, other = (
-            _parser().parse(text, default=datetime(year, month, 1), ignoretz=True)
-            for year, month in ((2000, 1), (2004, 3))
-        )
+        one, other = (_parser().parse(text, default=default, ignoretz=True) for default in defaults)
     except (ValueError, OverflowError):
         return None
     return one.date() if one == other else None

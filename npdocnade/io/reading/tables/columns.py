@@ -113,7 +113,7 @@ def _warn_of_text_column(chosen: list[str], others: dict[int, list[str]], source
     text = [cell for cell in chosen if cell.strip() and not NUMBER.fullmatch(cell)]
     if not any(letter.isalpha() or letter == " " for cell in text for letter in cell):
         log.warning(f"{source}: the column taken as the text has no words: see --text-column")
-    elif _is_categorical(text):
+    elif _are_few(_short_values(text)):
         log.warning(
             f"{source}: the column taken as the text holds only a few short values, such as "
             f"{text[0]!r}: see --text-column"
@@ -149,7 +149,7 @@ def _text_column(unused: dict[int, str], values: list[list[str]]) -> int:
 
     Whatever its name, a column of answers such as Yes and No loses to a column of prose.
     """
-    answers = {column for column in unused if _holds_short_answers(values[column], unused[column])}
+    answers = {at for at, name in unused.items() if _are_answers(_short_values(values[at]), name)}
     if any(_holds_prose(values[column]) for column in unused.keys() - answers):
         unused = {column: name for column, name in unused.items() if column not in answers}
 
@@ -167,27 +167,25 @@ def _text_column(unused: dict[int, str], values: list[list[str]]) -> int:
     return max(unused, key=rank)
 
 
-def _holds_short_answers(cells: list[str], name: str) -> bool:
-    """Whether a column holds a few short values that repeat, or nothing but single words."""
-    cells = [cell.strip() for cell in cells if cell.strip()]
-    if not cells or max(map(len, cells)) > MAX_NAME_LENGTH:
-        return False
-    is_one_word = name != "text" and all(cell.isascii() and " " not in cell for cell in cells)
-    return is_one_word or _is_categorical(cells)
+def _short_values(cells: list[str]) -> list[str]:
+    """The cells that are filled, or none if any of them is too long to be a label."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    return filled if all(len(cell) <= MAX_NAME_LENGTH for cell in filled) else []
 
 
-def _is_categorical(cells: list[str]) -> bool:
-    """Whether a column holds a few short values that repeat."""
-    cells = [cell.strip() for cell in cells if cell.strip()]
-    is_few = 0 < len(set(cells)) <= min(MAX_CATEGORIES, len(cells) / 2)
-    return is_few and max(map(len, cells)) <= MAX_NAME_LENGTH
+def _are_answers(short: list[str], name: str) -> bool:
+    """Whether a column's `short` values are a few that repeat, or nothing but single words."""
+    is_one_word = name != "text" and all(cell.isascii() and " " not in cell for cell in short)
+    return bool(short) and (is_one_word or _are_few(short))
+
+
+def _are_few(short: list[str]) -> bool:
+    return 0 < len(set(short)) <= min(MAX_CATEGORIES, len(short) / 2)
 
 
 def _holds_prose(cells: list[str]) -> bool:
-    lengths = [
-        len(WORD.findall(cell[:1000])) for cell in cells if " " in cell or not cell.isascii()
-    ]
-    return bool(lengths) and sum(lengths) >= 3 * len(lengths)
+    phrases = [cell[:1000] for cell in cells if " " in cell or not cell.isascii()]
+    return sum(len(WORD.findall(phrase)) for phrase in phrases) >= 3 * len(phrases) > 0
 
 
 def _id_column(unused: dict[int, str], values: list[list[str]], text: int) -> int | None:
@@ -209,8 +207,7 @@ def _label_column(unused: dict[int, str], values: list[list[str]], has_header: b
         if name.rpartition(" ")[2] in LABEL_NAMES:
             return column
     for column, name in unused.items():
-        cells = [cell.strip() for cell in values[column] if cell.strip()]
-        if not cells or max(map(len, cells)) > MAX_NAME_LENGTH or name.endswith((" id", "date")):
+        if not (cells := _short_values(values[column])) or name.endswith((" id", "date")):
             continue
         # In a tiny table nothing repeats, but without a header `word,text` is a label and a text.
         is_one_word = not has_header and not any(" " in cell for cell in cells)

@@ -23,20 +23,18 @@ def sheet_rows(stream: IO[bytes], name: str, sheet: str | None) -> Generator[Row
     openpyxl = require("openpyxl", f"reading {name}", "formats")
 
     def rows(computed: bool) -> Iterator[tuple[int, Any]]:
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=computed)
-        with closing(book):
+        with closing(openpyxl.load_workbook(stream, read_only=True, data_only=computed)) as book:
             page = _choose_sheet(book.worksheets, sheet, name)
             page.reset_dimensions()  # some programs state a wrong size, which would clip rows
-            yield from enumerate(_without_warnings(page.iter_rows()), 1)
+            yield from enumerate(page.iter_rows(), 1)
 
     with library_faults(name, "an Excel"):
         parts = zipfile.ZipFile(stream).infolist()
         unpacked, packed = sum(p.file_size for p in parts), sum(p.compress_size for p in parts)
         limits.check_expansion(unpacked, packed, name)
-        formulas = rows(computed=False)  # read only as far as the last cell that has no value
+        formulas = _quietly(rows(computed=False))  # read only as far as the last empty cell
         seen_error = False
-        for number, row in rows(computed=True):
+        for number, row in _quietly(rows(computed=True)):
             if not seen_error and (failed := [c for c in row if c.data_type == "e"]):
                 seen_error = True
                 may_be_date = failed[0].value == "#VALUE!"
@@ -63,7 +61,7 @@ def sheet_rows(stream: IO[bytes], name: str, sheet: str | None) -> Generator[Row
             yield number, cells
 
 
-def _without_warnings(rows: Iterator[Any]) -> Iterator[Any]:
+def _quietly(rows: Iterator[Any]) -> Iterator[Any]:
     """openpyxl warns of what it could not save again, and of each cell that it makes an error."""
     while True:
         with warnings.catch_warnings(action="ignore"):

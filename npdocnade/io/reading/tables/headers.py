@@ -102,8 +102,7 @@ def _find_header(rows: list[list[str]], expected: bool | None) -> int | None:
     counting = [str(number) for number in range(max(2, len(rows[0])))]
     if rows[0] in (counting, ["", *counting[:-1]]):  # pandas numbers columns that have no names
         return 0
-    named = find_named_header(rows)
-    if named is not None:
+    if (named := find_named_header(rows)) is not None:
         return named
     first = next((at for at, row in enumerate(rows[:MAX_TITLE_ROWS]) if count_filled(row) > 1), 0)
     return first if expected or _differs_from_data(rows[first], rows[first + 1 :]) else None
@@ -114,11 +113,9 @@ def _may_start_with_header(rows: list[list[str]]) -> bool:
     if not rows or not _could_be_header(rows[0], rows[1:]):
         return False
     cells = [cell.strip() for cell in rows[0]]
-    if any(NUMBER.fullmatch(cell) for cell in cells):
-        return False
-    if all(IDENTIFIER.fullmatch(row[0]) for row in rows):  # an id, like those below it
-        return False
-    return all(len(cell) <= MAX_NAME_LENGTH or cell.endswith("?") for cell in cells)
+    are_names = all(len(cell) <= MAX_NAME_LENGTH or cell.endswith("?") for cell in cells)
+    are_ids = all(IDENTIFIER.fullmatch(row[0]) for row in rows)
+    return are_names and not are_ids and not any(map(NUMBER.fullmatch, cells))
 
 
 def _qualtrics_header_rows(rows: list[list[str]]) -> int:
@@ -158,19 +155,13 @@ def _could_be_header(row: list[str], below: list[list[str]]) -> bool:
     if any(map(is_known_name, row)):
         held = [{"".join(other[column : column + 1]) for other in below} for column, _ in names]
         names = [name for name, cells in zip(names, held, strict=True) if cells != {name[1], ""}]
-    return not any(
-        column < len(other) and other[column] == cell
-        for other in below
-        if other != row
-        for column, cell in names
-    )
+    others = (other for other in below if other != row)
+    return not any(other[at : at + 1] == [name] for other in others for at, name in names)
 
 
 def _differs_from_data(row: list[str], below: list[list[str]]) -> bool:
     """Whether `row` has a word above numbers, above labels that all repeat, or above long texts."""
-    if count_filled(row) < 2 or not below:
-        return False
-    if any(NUMBER.fullmatch(cell) for cell in row) or not _could_be_header(row, below):
+    if count_filled(row) < 2 or any(map(NUMBER.fullmatch, row)) or not _could_be_header(row, below):
         return False
     differs = False
     short = max(map(len, row)) <= MAX_NAME_LENGTH

@@ -151,10 +151,10 @@ def _records_in(top: Any, name: str) -> Iterable[Any]:
         return [{"id": key, **record} for key, record in top.items()]
     if len(lists) == 1 and (len(top) == 1 or set(lists) < {"data", "docs", "documents", "texts"}):
         return next(iter(lists.values()))
-    if len(lists) == len(top) and named and not nested and len(set(map(len, values))) == 1:
-        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
     if named and not nested and len(lists) < len(top):
         return [top]
+    if named and not nested and len(set(map(len, values))) == 1:  # {column: [cell, ...]}
+        return [dict(zip(keys, row, strict=True)) for row in zip(*values, strict=True)]
     if not lists:
         return [{"id": key, "text": value} for key, value in top.items()]
     raise InputError(f"{name}: it is unclear which list holds the documents: save only that list")

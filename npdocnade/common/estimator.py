@@ -79,14 +79,10 @@ class WordEstimator(BaseEstimator, TextArguments, Generic[Model]):
             arguments["random_state"] = self.model_.seed
         tokenizer = asdict(replace(encoder.tokenizer, function=None))
         del tokenizer["function"]
-        text: dict[str, Any] = {
-            "arguments": arguments,
-            "tokenizer": tokenizer,
-            "vocabulary": encoder.words,
-        }
+        header |= {"arguments": arguments, "tokenizer": tokenizer, "vocabulary": encoder.words}
         if hasattr(self, "n_features_in_"):
-            text["columns"] = "named" if hasattr(self, "feature_names_in_") else "unnamed"
-        write_model(path, self._kind, header | text, arrays)
+            header["columns"] = "named" if hasattr(self, "feature_names_in_") else "unnamed"
+        write_model(path, self._kind, header, arrays)
 
     @classmethod
     def load(

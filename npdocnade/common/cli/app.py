@@ -19,7 +19,7 @@ from .. import __version__
 from ..errors import InputError
 from ..progress import discard, messages_on_stderr
 from .corpus_options import reading_corpora
-from .options import together
+from .options import option, together
 from .paths import check_paths
 from .printing import log
 
@@ -43,13 +43,7 @@ class Command(click.Command):
         super().__init__(*args, **kwargs)
         self.other_params: list[click.Parameter] = []
         self.epilog = f"\b\nExample:{lines}"
-        self.params.append(
-            click.Option(
-                ["-q", "--quiet"],
-                is_flag=True,
-                help="Hide all messages except warnings and errors.",
-            )
-        )
+        option("-q,--quiet", "Hide all messages except warnings and errors.")(self)
 
     def invoke(self, ctx: click.Context) -> Any:
         """Run the command, and turn what a user can fix into one line and an exit code."""
@@ -76,11 +70,11 @@ class Command(click.Command):
         params = [*self.other_params, *self.params]  # advice may name another command's option
         flags = {param.name: param.opts[-1] for param in params if param.opts[-1][0] == "-"}
 
-        def option(found: re.Match[str]) -> str:
+        def as_flag(found: re.Match[str]) -> str:
             flag = flags.get(OTHER_DESTINATIONS.get(found[1], found[1]))
             return " ".join(filter(None, [flag, found[2]])) if flag else found[0]
 
-        return re.sub(r"`(\w+)(?:=(\w+))?`", option, message)  # `kind=date` is --as date
+        return re.sub(r"`(\w+)(?:=(\w+))?`", as_flag, message)  # `kind=date` is --as date
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """List the options under their headings, after those that have none."""

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
-from typing import IO
+from typing import IO, Any
 
 from ...common.errors import InputError
+from . import limits
 from .annotated import xml_text
 from .decoding import Decoder, whole_lines
 from .documents import Document, ReadOptions
@@ -74,10 +75,10 @@ def file_documents(
     lines = whole_lines(pieces, name)
     if kind == "lines":
         return _line_documents(lines, name, options)
-    if kind == "json":
-        table = record_table(json_records(pieces, name), name, options)
-    elif kind == "jsonl":
-        table = record_table(jsonl_records(lines, name), name, options)
+    if kind in ("json", "jsonl"):
+        records = json_records(pieces, name) if kind == "json" else jsonl_records(lines, name)
+        records = _width_checked(records, name) if options.keep_columns else records
+        table = record_table(records, name, options)
     else:
         if name.removesuffix(".gz").endswith("_docnade.csv"):
             # Both columns are numbers, so only the authors' convention tells them apart.
@@ -89,6 +90,14 @@ def file_documents(
             )
         table = split_header(delimited_rows(lines, name, options), name, options.header)
     return table_documents(table, name, options)
+
+
+def _width_checked(records: Iterable[Any], name: str) -> Iterator[Any]:
+    """Refuse a wide record at once. Choosing among its columns first would take long."""
+    for record in records:
+        if isinstance(record, dict):
+            limits.check_columns(len(record), name)
+        yield record
 
 
 def _find_format(sample: list[str], suffix: str, options: ReadOptions) -> str:

@@ -23,6 +23,12 @@ def check_document_size(size: int, place: str) -> None:
         )
 
 
+def check_columns(count: int, name: str) -> None:
+    """Refuse rows that are too wide to keep whole."""
+    if count > MAX_COLUMNS:
+        raise InputError(f"{name}: more than {MAX_COLUMNS:,} columns: remove some")
+
+
 def check_expansion(unpacked: int, packed: int, name: str) -> None:
     """Refuse compressed data that expands far more than real text does."""
     if unpacked > max(HARMLESS_SIZE, MAX_EXPANSION * packed):

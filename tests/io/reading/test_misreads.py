@@ -195,3 +195,28 @@ def test_an_excel_error_is_named_once(read, caplog):
     assert texts(read(saved.getvalue(), "a.xlsx")) == ["a b", "#NAME?", "#N/A"]
     assert "A3 holds the Excel error #NAME?" in caplog.text
     assert caplog.text.count("Excel error") == 1
+
+
+@pytest.mark.parametrize("spellings", [("café", "cafe\u0301"), ("cafe\u0301", "café")])
+def test_two_encodings_of_an_accent_are_one_label(read, spellings):
+    rows = [f"{label},a b" for label in (*spellings, "|".join(spellings), "cafe")]
+    documents = read("\n".join(["label,text", *rows]), label_separator="|")
+    assert [document.labels for document in documents] == [spellings[:1]] * 3 + [("cafe",)]
+
+
+@pytest.mark.parametrize(
+    "last, is_named",
+    [("Total,7,", True), (",7,Grand total", True), ("Total,7,Dear fuel", False), ("c,7,", False)],
+)
+def test_a_row_of_totals_is_named(read, caplog, last, is_named):
+    assert len(read(f"id,stars,text\na,3,{PROSE[0]}\nb,4,{PROSE[1]}\n{last}\n\n")) == 3
+    assert ("delete any totals" in caplog.text) == is_named
+
+
+def test_a_record_that_is_too_wide_is_refused_before_columns_are_chosen(read, caplog, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_COLUMNS", 2)
+    content = json.dumps({"text": PROSE[0], "a": 1, "b": 2})
+    with pytest.raises(InputError, match="more than 2 columns"):
+        read(content, "a.jsonl", keep_columns=True)
+    assert "text from" not in caplog.text
+    assert texts(read(content, "a.jsonl")) == PROSE[:1]

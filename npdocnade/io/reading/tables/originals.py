@@ -65,8 +65,7 @@ def with_same_columns(documents: Iterable[Document], name: str) -> Iterator[Docu
                 yield document
                 continue
             names |= dict.fromkeys(document.columns or ())
-            if len(names) > limits.MAX_COLUMNS:
-                raise InputError(f"{name}: more than {limits.MAX_COLUMNS:,} columns: remove some")
+            limits.check_columns(len(names), name)
             spool.append(document)
         for document in spool:
             yield document._replace(columns={**names, **(document.columns or {})})

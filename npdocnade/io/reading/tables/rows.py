@@ -1,6 +1,8 @@
 """Turn rows of cells into documents. All the tabular formats share this step."""
 
 import logging
+import re
+import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
@@ -18,6 +20,7 @@ log = logging.getLogger(__name__)
 
 Row = tuple[int, list[str]]  # the line where it starts, and its cells
 EMPTY_CELLS: list[str] = []  # a blank row that is part of the table, unlike a blank line
+TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
 
 
 class ListCell(str):
@@ -58,6 +61,8 @@ def table_documents(table: Table, name: str, options: ReadOptions) -> Iterator[D
     table.on_choice([table.names[at] for at in (*texts, label, id_) if at is not None])
     names = distinct_names(table.names)
     number = blank = gaps = 0
+    spellings: dict[str, str] = {}
+    last_row: list[str] = []
     with Spool[str]() as ids:
         hashes = array("q")  # a set of the ids would take far more memory
         for row in rows:
@@ -84,9 +89,19 @@ def table_documents(table: Table, name: str, options: ReadOptions) -> Iterator[D
                 ids.append(own_id[:100])
             text = "\n".join([row[column] for column in texts if row[column]])
             labels = () if label is None else _labels(row[label], options.label_separator)
+            if not all(map(str.isascii, labels)):
+                labels = _as_first_spelled(labels, spellings)
+            last_row = row
             yield Document(own_id, text, labels, original)
+        _warn_of_totals(last_row, texts, name)
         warn_of_blanks(blank, name)
         _warn_of_repeats(ids, np.asarray(hashes), name)
+
+
+def _warn_of_totals(row: list[str], texts: list[int], name: str) -> None:
+    word = next(filter(TOTAL.fullmatch, map(str.strip, row)), "")
+    if word and all(row[at].strip() in ("", word) for at in texts):
+        log.warning(f"{name}: the last row, {word!r}, is read as a document: delete any totals")
 
 
 def _warn_of_repeats(ids: Spool[str], hashes: np.ndarray, name: str) -> None:
@@ -108,6 +123,12 @@ def warn_of_blanks(count: int, name: str) -> None:
     """Say how many blank lines or rows were not taken as documents."""
     if count:
         log.warning("%s: skipped %d blank line(s); --keep-blank keeps them", name, count)
+
+
+def _as_first_spelled(labels: tuple[str, ...], seen: dict[str, str]) -> tuple[str, ...]:
+    """Unicode has two ways to write é, and labels that differ only in that are one label."""
+    same = (seen.setdefault(unicodedata.normalize("NFC", label), label) for label in labels)
+    return tuple(dict.fromkeys(same))
 
 
 def _labels(cell: str, separator: str | None) -> tuple[str, ...]:

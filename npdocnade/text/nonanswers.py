@@ -98,7 +98,8 @@ def says_nothing(text: str) -> bool:
         return bool(_PLACEHOLDER.fullmatch(text))
     if _ONLY_PUNCTUATION.fullmatch(text) or _PLACEHOLDER.fullmatch(text):
         return True
-    words = _words(text)
+    if not vocabulary.issuperset(words := _words(text)):  # only for speed
+        return False
     # Where each run of phrases and padding from the first word ends, and whether it has a phrase.
     runs = {(0, False)}
     for stop in range(1, len(words) + 1):

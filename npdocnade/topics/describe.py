@@ -1,6 +1,6 @@
 """The words that describe each topic, and its name. T topics, K words, B documents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,10 @@ from .clusters import SMALLEST_TOPIC
 from .coherence import npmi, presence
 from .corpus import Corpus, group_sums
 from .names import choose_name
-from .phrases import Phrase, alone, usual_phrase
+from .phrases import LEAST_SHARE, PhraseFinder
 from .topics import STORED_WORDS
 
 HEADLINE_WORDS = 10  # these give a topic its coverage and coherence
-LEAST_NAME_SHARE = 0.05  # of a topic's documents must hold each phrase of its name
-PHRASE_DOCUMENTS = 3  # and at least so many, if it has several words
-READ_DOCUMENTS = 60  # that hold a word are read, to see how it is written
 CHECKED_WORDS = 40  # are searched for passages; enough to leave ten after a signature or two
 PASSAGE_WORDS = 5  # fewer that go together are a name or a phrase, such as "osama bin laden"
 PASSAGE_DOCUMENTS = 8  # in fewer, words go together by chance
@@ -34,42 +31,43 @@ def describe(
     Repeats of a document count once, except in sizes and coverage. The topics in `kept` keep
     those names.
     """
-    encoder = corpus.encoder
+    language = corpus.encoder.tokenizer.language
     rows = corpus.distinct[corpus.encoded.known[corpus.distinct] > 0]
     counts, topic_of = corpus.counts[rows], member_of[rows]
     # The forms of a word are judged together, so "rate" and "rates" count as one word.
-    stem_of = np.unique(stems(encoder.words, encoder.tokenizer.language), return_inverse=True)[1]
-    inside_stem, frequencies = _stem_frequencies(counts, stem_of, topic_of, n_topics)
-    holds, all_holds = presence(counts), sparse.csc_array(corpus.counts > 0)
+    stem_of = np.unique(stems(corpus.encoder.words, language), return_inverse=True)[1]
+    # With 64-bit entries or indices here, the product would widen its copy of the whole corpus.
+    places = (np.arange(len(stem_of), dtype=np.int32), stem_of.astype(np.int32))
+    to_stems = sparse.csr_array((np.ones(len(stem_of), np.float32), places))
+    # The last row is for the documents that are in no topic.
+    inside_stem = group_sums(counts @ to_stems > 0, topic_of % (n_topics + 1), n_topics + 1)
+    holds, frequencies = presence(counts), inside_stem.sum(axis=0)
     inside = group_sums(holds, topic_of, n_topics)
-    sizes, distinct_sizes = (
-        np.bincount(x + 1, minlength=n_topics + 1)[1:] for x in (member_of, topic_of)
-    )
+    sizes = np.bincount(member_of + 1, minlength=n_topics + 1)[1:]
 
     ranked = np.full((n_topics, min(STORED_WORDS, counts.shape[1])), -1)
-    names, stem_of_word = dict(kept or {}), dict(zip(encoder.words, stem_of.tolist(), strict=True))
-    coverage, coherence = np.zeros(n_topics), np.zeros(n_topics)
-    progress = Progress(n_topics)
-    for topic, size in enumerate(distinct_sizes):
-        held = inside_stem[topic]
-        scores = word_scores(held, size, frequencies - held, len(topic_of) - size)[stem_of]
-        words = best_words(scores, inside[topic], stem_of)[:STORED_WORDS]
+    names, coverage, coherence = dict(kept or {}), np.zeros(n_topics), np.zeros(n_topics)
+    finder, progress = PhraseFinder(corpus, stem_of), Progress(n_topics)
+    for topic in range(n_topics):
+        held, members = inside_stem[topic], rows[topic_of == topic]
+        size, times = len(members), inside[topic]
+        scores = word_scores(held, size, frequencies - held, len(rows) - size)[stem_of]
+        words = best_words(scores, times, stem_of)[:STORED_WORDS]
         first = words[:CHECKED_WORDS]
-        in_passage = passage_words(sparse.csr_array(holds[:, first])[topic_of == topic])
+        in_passage = passage_words(holds[:, first][topic_of == topic])
         words[: len(first)] = first[np.argsort(in_passage, kind="stable")]
         ranked[topic, : len(words)], headline = words, words[:HEADLINE_WORDS]
-        holders = sparse.csr_array(all_holds[:, headline])[member_of == topic]
-        coverage[topic] = np.count_nonzero(np.diff(holders.indptr)) / max(sizes[topic], 1)
+        holders = corpus.counts[member_of == topic][:, headline] > 0
+        coverage[topic] = np.count_nonzero(holders.sum(axis=1)) / max(sizes[topic], 1)
         coherence[topic] = npmi(holds, headline)
-        fewest = 2 if size >= SMALLEST_TOPIC or inside[topic].max() > 1 else 1
-        is_common = inside[topic, headline] >= max(LEAST_NAME_SHARE * size, fewest)
-        is_common &= holders.sum(axis=0) >= LEAST_NAME_SHARE * sizes[topic]
         if topic not in names:
-            in_name = headline[is_common & (scores[headline] > 0)]
-            forms = np.flatnonzero(np.isin(stem_of, stem_of[words]) & (scores > 0))
-            own_scores = {encoder.words[word]: scores[word] for word in forms.tolist()}
-            phrases = _phrases(corpus, rows[topic_of == topic], in_name, own_scores)
-            names[topic] = choose_name(phrases, own_scores, stem_of_word, names.values())
+            fewest = max(LEAST_SHARE * size, 1 + (size >= SMALLEST_TOPIC or times.max() > 1))
+            is_common = holders.sum(axis=0) >= LEAST_SHARE * sizes[topic]
+            best = headline[is_common & (times[headline] >= fewest) & (scores[headline] > 0)]
+            weights = dict.fromkeys(stem_of[words[scores[words] > 0]], 0.0)
+            weights |= {stem_of[word]: scores[word] / held[stem_of[word]] ** 0.5 for word in best}
+            phrases = finder.phrases(best, members)
+            names[topic] = choose_name(phrases, weights, language, names.values())
         progress.update(topic + 1, "naming the topics, {left} left", (topic + 1) / n_topics)
     return {
         "names": tuple(names[topic] for topic in range(n_topics)),
@@ -79,24 +77,6 @@ def describe(
         "coverage": coverage,
         "coherence": coherence,
     }
-
-
-def _phrases(
-    corpus: Corpus, rows: np.ndarray, words: np.ndarray, partners: Mapping[str, float]
-) -> list[Phrase]:
-    """The phrase in which a topic's documents `rows` usually have each of `words`."""
-    vocabulary, tokenizer = corpus.encoder.words, corpus.encoder.tokenizer
-    texts: Sequence[str] | None = corpus.encoded.texts
-    if texts is None:
-        return [alone(vocabulary[word], tokenizer) for word in words]
-    phrases, columns = [], sparse.csc_array(corpus.counts[rows][:, words])
-    for word, holders in zip(
-        words, np.split(rows[columns.indices], columns.indptr[1:-1]), strict=False
-    ):
-        sample = [texts[row] for row in holders[:READ_DOCUMENTS].tolist()]
-        fewest = max(LEAST_NAME_SHARE * len(rows) * len(sample) / len(holders), PHRASE_DOCUMENTS)
-        phrases.append(usual_phrase(vocabulary[word], sample, tokenizer, partners, fewest))
-    return phrases
 
 
 def word_scores(
@@ -121,7 +101,7 @@ def best_words(scores: np.ndarray, inside: np.ndarray, stem_of: np.ndarray) -> n
     return words[np.sort(np.unique(stem_of[words], return_index=True)[1])]
 
 
-def passage_words(holds: sparse.csr_array) -> np.ndarray:
+def passage_words(holds: sparse.csc_array) -> np.ndarray:
     """(n,) the words of a passage that a minority of a topic's documents repeat.
 
     A signature's words occur in no other topic, so they rank high, yet say nothing of this one.
@@ -130,17 +110,5 @@ def passage_words(holds: sparse.csr_array) -> np.ndarray:
     both = (holds.T @ holds).toarray()
     alone = both.diagonal()
     eligible = (alone >= PASSAGE_DOCUMENTS) & (alone < PASSAGE_SHARE * holds.shape[0])
-    together = (both >= PASSAGE_OVERLAP * np.maximum.outer(alone, alone)) & np.outer(
-        eligible, eligible
-    )
-    return together.sum(axis=1) >= PASSAGE_WORDS
-
-
-def _stem_frequencies(
-    counts: sparse.csr_array, stem_of: np.ndarray, topic_of: np.ndarray, n_topics: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """(T, stems) and (stems,) how many documents hold each stem, by topic and in all."""
-    # With 64-bit entries or indices here, the product would widen its copy of the whole corpus.
-    places = (np.arange(len(stem_of), dtype=np.int32), stem_of.astype(np.int32))
-    holds = presence(counts @ sparse.csr_array((np.ones(len(stem_of), np.float32), places)))
-    return group_sums(holds, topic_of, n_topics), holds.sum(axis=0)
+    together = both >= PASSAGE_OVERLAP * np.maximum.outer(alone, alone)
+    return eligible & (together[:, eligible].sum(axis=1) >= PASSAGE_WORDS)

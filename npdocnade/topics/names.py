@@ -1,9 +1,11 @@
 """Name a topic by up to three phrases of its documents. No two topics of a model share a name."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, combinations, count
+from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import chain, count
+from math import log2
 
 from ..comparison import NO_ANSWER, OTHER
+from ..text.languages import stems
 from .phrases import Phrase, written_words
 
 MIXED = "Mixed"  # the name of a topic whose documents share no word
@@ -11,42 +13,44 @@ MIXED = "Mixed"  # the name of a topic whose documents share no word
 RESERVED = {OTHER: ("fit no topic", "`drop`"), NO_ANSWER: ("say nothing", "`ignore_text`")}
 MOST_PHRASES = 3
 MOST_CHARACTERS = 40  # no further phrase is added beyond this length
-LEAST_SCORE = 0.25  # of a further phrase, as a share of the first one's
+WORD_GAIN, PHRASE_GAIN = 0.27, 0.14  # that a further one needs, as a share of the first's
 
 
 def choose_name(
-    phrases: Sequence[Phrase],
-    scores: Mapping[str, float],
-    stem_of: Mapping[str, int],
-    taken: Iterable[str],
+    phrases: Iterable[Phrase], weights: dict[int, float], language: str | None, taken: Iterable[str]
 ) -> str:
     """A name from the best of a topic's `phrases`, with other words than any name that is `taken`.
 
-    A phrase scores the sum of its words' `scores`. No word is used twice, in any form.
+    Only stems with `weights` are used, and none twice. Length helps a phrase less and less.
     """
 
-    def score(phrase: Phrase) -> float:
-        return sum(scores[word] for word in phrase.words)
+    def gain(phrase: Phrase) -> float:
+        documents = len(phrase.documents) - len(phrase.documents & covered) * 2 / 3
+        weight = sum(weights[stem] for stem in set(phrase.stems)) * phrase.wholeness
+        return weight * documents**0.5 * (1 + log2(len(phrase.stems)) ** 0.5)
 
-    distinct: list[Phrase] = []
-    used: set[int | str] = set()
-    for phrase in sorted(phrases, key=score, reverse=True):
-        parts: set[int | str] = {*map(stem_of.__getitem__, phrase.words)}
-        parts.update(written_words(phrase.text))
-        if not parts & used:
-            distinct.append(phrase)
-            used |= parts
-    best = distinct[:1]
-    for phrase in distinct[1:MOST_PHRASES]:
-        is_short = len(_joined([*best, phrase])) <= MOST_CHARACTERS
-        if is_short and score(phrase) >= LEAST_SCORE * score(best[0]):
-            best.append(phrase)
+    covered: Set[int] = set()  # these count a third, so that a name spreads over a mixed topic
+    left = [phrase for phrase in phrases if weights.keys() >= set(phrase.stems) and gain(phrase)]
+    written = [word for phrase in left for word in written_words(phrase.text)]
+    stem_of = dict(zip(written, stems(written, language), strict=True))
+    parts = {p.text: {*p.stems, *map(stem_of.get, written_words(p.text))} for p in left}
+    best: list[str] = []
+    spare, top = [], max(map(gain, left), default=0)
+    while left:
+        phrase = max(left, key=gain)
+        is_short = len(", ".join([*best, phrase.text])) <= MOST_CHARACTERS
+        is_good = gain(phrase) >= top * (WORD_GAIN if len(phrase.stems) == 1 else PHRASE_GAIN)
+        if not best or len(best) < MOST_PHRASES and is_short and is_good:
+            best.append(phrase.text)
+            covered |= phrase.documents
+        else:
+            spare.append(phrase.text)
+        left = [other for other in left if not parts[other.text] & parts[phrase.text]]
 
-    sizes = range(min(max(len(best), 2), MOST_PHRASES), MOST_PHRASES + 1)
-    others = chain.from_iterable(combinations(distinct, size) for size in sizes)
-    first, taken_words = _joined(best) or MIXED, {_words(name) for name in (*taken, *RESERVED)}
-    names = chain([first], map(_joined, others), _numbered(first))
-    return next(name for name in names if _words(name) not in taken_words)
+    first = ", ".join(best) or MIXED
+    others = (", ".join([*best[: MOST_PHRASES - 1], text]) for text in spare)
+    taken_words = list(map(_words, (*taken, *RESERVED)))
+    return next(x for x in chain([first], others, _numbered(first)) if _words(x) not in taken_words)
 
 
 def told_apart(names: Sequence[str], goes_first: Sequence[bool]) -> tuple[str, ...]:
@@ -60,13 +64,9 @@ def told_apart(names: Sequence[str], goes_first: Sequence[bool]) -> tuple[str, .
     return tuple(result)
 
 
-def _joined(phrases: Iterable[Phrase]) -> str:
-    return ", ".join(phrase.text for phrase in phrases)
-
-
-def _words(name: str) -> frozenset[str]:
+def _words(name: str) -> set[str]:
     """Names with the same words are alike, whatever their order and letter case."""
-    return frozenset(name.casefold().replace(",", " ").split())
+    return set(name.casefold().replace(",", " ").split())
 
 
 def _numbered(name: str) -> Iterator[str]:

@@ -1,124 +1,177 @@
-"""How documents write a word: with which capitals, and in which phrase."""
+"""The phrases in which a topic's documents have its words, as they write them."""
 
 import functools
 import re
-from collections import Counter
-from collections.abc import Container, Iterator, Sequence
-from itertools import chain, islice
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence, Set
+from itertools import islice, pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from ..text.negation import negation_marks
 from ..text.scripts import UNSPACED, marks
 from ..text.tokens import SENTENCE_MARKS, Tokenizer
+from .corpus import Corpus
 
-OCCURRENCES = 3  # of the word are read in each document
-REACH_CHARACTERS = 80  # on each side of it
-MOST_WRITTEN = 4  # words in a phrase, stop words included
-# By the number of words, not counting stop words. A pair is preferred to the word alone if a
-# quarter of the word's documents have it, and three words to a pair if most of the pair's do.
-PREFERENCE = {1: 1, 2: 4, 3: 7}
+LEAST_SHARE = 0.05  # of a topic's documents must hold each phrase of its name
+PHRASE_DOCUMENTS = 3  # and at least so many, if it has several words
+READ_DOCUMENTS, OCCURRENCES = 150, 2  # are read of a topic, and of a word in each
+MOST_WRITTEN = 6  # words in a phrase, stop words included
+LONGEST_WORD = 40  # characters
+IDIOM_DOCUMENTS, IDIOM_CHARACTERS = 500, 300  # are read of the corpus, and of each
+IDIOM_SHARE = 1 / 3  # of each word's uses are beside the other, as in "per cent" and "top up"
+GRAMMAR_WORDS = 10  # the commonest stop words are in no idiom
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+
+Span = tuple[int, str, int, int]  # a document, its text, and a start and an end in that
 
 
 class Phrase(NamedTuple):
     text: str  # as it is most often written
-    words: tuple[str, ...]  # its tokens
+    stems: tuple[int, ...] = ()  # of its tokens; -1 for one outside the vocabulary
+    documents: Set[int] = frozenset()
+    wholeness: float = 1  # near 0 for a mere part of phrases: "economic", "leader Yasser"
 
 
 def alone(word: str, tokenizer: Tokenizer) -> Phrase:
     """A word of the vocabulary as a phrase. The token not_kind becomes "not kind"."""
-    return Phrase(" ".join(filter(None, _mark_and_word(word, tokenizer))), (word,))
-
-
-def usual_phrase(
-    word: str, texts: Sequence[str], tokenizer: Tokenizer, partners: Container[str], fewest: float
-) -> Phrase:
-    """The phrase in which `texts` usually have `word`, which may be that word alone.
-
-    Its other words are stop words or `partners`, and at least `fewest` of the texts hold it.
-    """
-    written = _mark_and_word(word, tokenizer)[1]
-    pattern = re.compile("[.-]?".join(map(re.escape, written)), re.I)  # us for U.S, wifi for Wi-Fi
-    found = [{span[0].lower(): span for span in _spans(pattern, text)} for text in texts]
-    holders = Counter(chain.from_iterable(found))
-
-    best, best_merit = alone(word, tokenizer), (0, 0)
-    for key, count in holders.items():
-        if count < fewest and not pattern.fullmatch(key):
-            continue
-        spellings = [own[key] for own in found if key in own]
-        # A capital at the start of a sentence says nothing of how the word is spelt.
-        inner = [span for span, opens in spellings if not opens]
-        text = Counter(inner or [span for span, _ in spellings]).most_common(1)[0][0]
-        words = tokenizer(text)
-        merit = (count * PREFERENCE.get(len(words), 0), len(words))
-        is_fit = word in words and all(other == word or other in partners for other in words)
-        is_fit &= len(set(words)) == len(words) or len(text.split()) > len(words)  # face to face
-        if is_fit and merit[0] and merit > best_merit and _is_tight(text, words, tokenizer):
-            best, best_merit = Phrase(text, tuple(words)), merit
-    return best
+    mark, _, rest = word.partition("_")
+    is_negated = tokenizer.negation and rest and mark in negation_marks(tokenizer.languages)
+    return Phrase(f"{mark} {rest}" if is_negated else word)
 
 
 def written_words(text: str) -> list[str]:
-    """The words of a phrase or a name in lower case, stop words included."""
-    return _patterns()[0].findall(text.casefold())
+    """The words of a phrase in lower case, stop words included."""
+    return _patterns()[0].findall(text.lower())
 
 
-def _mark_and_word(word: str, tokenizer: Tokenizer) -> tuple[str, str]:
-    mark, _, rest = word.partition("_")
-    is_negated = tokenizer.negation and rest and mark in negation_marks(tokenizer.languages)
-    return (mark, rest) if is_negated else ("", word)
+class PhraseFinder:
+    """A word's forms count together: `stem_ids` (K,) has a number for each word's stem."""
 
+    def __init__(self, corpus: Corpus, stem_ids: np.ndarray) -> None:
+        self.corpus, self.stem_ids, self.tokenizer = corpus, stem_ids, corpus.encoder.tokenizer
+        self.stem_of = dict(zip(corpus.encoder.words, stem_ids.tolist(), strict=True))
+        self.idioms = _idioms(self._texts(corpus.distinct[:IDIOM_DOCUMENTS]), self.tokenizer)
+        self.tokens = functools.cache(self.tokenizer.split)
 
-def _spans(pattern: re.Pattern[str], text: str) -> Iterator[tuple[str, bool]]:
-    """The runs of words around `pattern`, up to any punctuation, and if each opens a sentence."""
-    _, step, letter = _patterns()
+    def phrases(self, words: np.ndarray, rows: np.ndarray) -> Iterator[Phrase]:
+        """Each of `words` alone, and in the phrases that are common in the documents `rows`."""
+        rows, vocabulary = rows[:READ_DOCUMENTS], self.corpus.encoder.words
+        texts, columns = self._texts(rows), self.corpus.counts[rows].tocsc()
+        fewest, starts = max(LEAST_SHARE * len(rows), PHRASE_DOCUMENTS), columns.indptr
 
-    def reaches(side: str) -> list[int]:
-        ends = [0]
-        while len(ends) < MOST_WRITTEN and (match := step.match(side, ends[-1])):
-            ends.append(match.end())
-        return ends
+        @functools.cache
+        def forms(stem: int) -> dict[str, list[int]]:
+            ids = np.flatnonzero((self.stem_ids == stem) & (starts[1:] > starts[:-1]))
+            return {vocabulary[i]: columns.indices[starts[i] : starts[i + 1]].tolist() for i in ids}
 
-    def is_whole(match: re.Match[str]) -> bool:
-        beside = (
-            text[max(match.start() - 1, 0) : match.start()] + text[match.end() : match.end() + 1]
+        for word, stem in ((vocabulary[i], int(self.stem_ids[i])) for i in words):
+            spans = [
+                (row, texts[row], *match.span())
+                for form, holders in (forms(stem).items() if texts else ())
+                for find in [_word_pattern(form, self.tokenizer).finditer]
+                for row in holders
+                for match in islice(find(texts[row]), OCCURRENCES)
+            ]
+            found = list(self._grown(spans, fewest)) if spans else []
+            if all(phrase.stems != (stem,) for phrase in found):
+                found.append(alone(word, self.tokenizer)._replace(stems=(stem,)))
+            for phrase in found:
+                # The counts know which documents have a word, and which have only its negation.
+                held = [set().union(*forms(own).values()) for own in phrase.stems]
+                if len(held) == 1:
+                    yield phrase._replace(documents=held[0])
+                elif len(documents := set(phrase.documents).intersection(*held)) >= fewest:
+                    yield phrase._replace(documents=documents)
+
+    def _texts(self, rows: np.ndarray) -> list[str]:
+        texts = self.corpus.encoded.texts
+        return [] if texts is None else [texts[row] for row in rows.tolist()]
+
+    def _grown(self, spans: list[Span], fewest: float, steps: str = "") -> Iterator[Phrase]:
+        """The phrase at `spans`, and the longer ones at `fewest` of them, up to any punctuation.
+
+        `steps` has a letter for each word added: all those on the right (R) come before the left.
+        """
+        wider, step, stem = defaultdict(list), _patterns()[1].match, self.stem_of.get
+        for row, text, start, end in spans:
+            if match := step(text[max(start - LONGEST_WORD, 0) : start][::-1]):
+                word = match[1][::-1].lower()
+                wider["L", stem(word, word)].append((row, text, start - match.end(), end))
+            if match := step(text, end):
+                word = match[1].lower()
+                wider["R", stem(word, word)].append((row, text, start, match.end()))
+        text = _usual_spelling(spans)
+        words, written = self.tokens(text), written_words(text) or [text]
+        # A phrase is cut off if one word keeps joining it, and a lone word if any do.
+        joins: Counter[tuple[str, object]] = Counter()
+        for (side, other), own in wider.items():
+            pair = (other, written[0]) if side == "L" else (written[-1], other)
+            if other not in self.tokenizer.stop_words or pair in self.idioms:
+                joins[side, other if len(words) > 1 else None] += len(own)
+            if len(own) >= fewest and len(steps) + 1 < MOST_WRITTEN and "LR" not in steps + side:
+                yield from self._grown(own, fewest, steps + side)
+        if words and self._is_tight(text, words):
+            apart = 1 - max(joins.values(), default=0) / (len(spans) + 1)
+            # So is one that follows a number: "year old", "per cent".
+            counted = sum(at > 1 and whole[at - 2].isdigit() for _, whole, at, _ in spans)
+            wholeness = min(2 * apart, 1) * (1 - counted / (len(spans) + 1))
+            yield Phrase(text, tuple(stem(w, -1) for w in words), {s[0] for s in spans}, wholeness)
+
+    def _is_tight(self, text: str, words: list[str]) -> bool:
+        """Whether `text` needs its first and its last word, as it would not a leading "the"."""
+        parts = list(_patterns()[0].finditer(text))
+        if len(parts) < 2 or not (" " in text or _UNSPACED.search(text)):
+            return True
+        if len(set(words)) < len(words) == len(parts):  # a doubled word, unlike "face to face"
+            return False
+        if self.tokenizer.other_languages and len(text.split()) > len(words):
+            return False  # a reader of one language would take the other's stop words for words
+        ends = (parts[-2:], text[: parts[-2].end()]), (parts[:2], text[parts[1].start() :])
+        return all(
+            (a[0].lower(), b[0].lower()) in self.idioms or self.tokens(rest) != words
+            for (a, b), rest in ends
         )
-        return bool(_UNSPACED.match(match[0])) or not letter.search(beside)
-
-    for match in islice(filter(is_whole, pattern.finditer(text)), OCCURRENCES):
-        start, end = match.span()
-        before = text[max(start - REACH_CHARACTERS, 0) : start][::-1]
-        rights = reaches(text[end : end + REACH_CHARACTERS])
-        for n_before, left in enumerate(reaches(before)):
-            opens = before[left:].lstrip(" \"“'")[:1] in SENTENCE_MARKS + "\n"
-            for right in rights[: MOST_WRITTEN - n_before]:
-                yield text[start - left : end + right], opens
 
 
-def _is_tight(text: str, words: list[str], tokenizer: Tokenizer) -> bool:
-    """Whether `text` needs its first and its last word, as it would not need a leading "the"."""
-    parts = list(_patterns()[0].finditer(text))
-    if len(parts) < 2 or not (" " in text or _UNSPACED.search(text)):
-        return True
-    # A reader of one language would take the other's stop words for the topic's own.
-    if tokenizer.other_languages and len(text.split()) > len(words):
-        return False
-    return words not in (tokenizer(text[parts[1].start() :]), tokenizer(text[: parts[-2].end()]))
+def _idioms(texts: Sequence[str], tokenizer: Tokenizer) -> set[tuple[str, str]]:
+    """The pairs in which a stop word belongs to its neighbour."""
+    sample = "\n".join(text[:IDIOM_CHARACTERS] for text in texts)
+    words = re.findall(r"[\w'’]+|[^ -]", sample.lower())
+    uses = Counter(words)
+    rarer = set([w for w, _ in uses.most_common() if w in tokenizer.stop_words][GRAMMAR_WORDS:])
+    pairs = Counter((a, b) for a, b in pairwise(words) if a in rarer or b in rarer)
+    return {(a, b) for (a, b), n in pairs.items() if n > 2 + IDIOM_SHARE * max(uses[a], uses[b])}
+
+
+def _word_pattern(word: str, tokenizer: Tokenizer) -> re.Pattern[str]:
+    letters = list(map(re.escape, alone(word, tokenizer).text.split(" ")[-1] or " "))
+    if not _UNSPACED.match(word):  # a pattern that starts with a letter is faster than with \b
+        other = r"(?a:\w)" if word.isascii() else r"\w"  # "app" may stand among Chinese words
+        letters[0] += f"(?<!{other}.)"
+        letters[-1] += f"(?!{other})"
+    return re.compile("[.-]?".join(letters[:4]) + "".join(letters[4:]), re.I)  # U.S, Wi-Fi
+
+
+def _usual_spelling(spans: list[Span]) -> str:
+    """Capitals in a headline or at the start of a sentence say nothing of how a phrase is spelt."""
+    inner = [
+        text[start:end]
+        for _, text, start, end in spans
+        if not (before := text[max(start - 5, 0) : start]).isupper()
+        and before.rstrip(" \"“'")[-1:] not in SENTENCE_MARKS + "\n"
+    ]
+    return statistics.mode(inner or [text[start:end] for _, text, start, end in spans])
 
 
 @functools.cache
-def _patterns() -> tuple[re.Pattern[str], ...]:
-    """For a written word, for the step to the next one, and for a letter of a spaced script.
-
-    Where a script has no spaces, each character counts as a word.
-    """
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """For a written word, and for the step to the next. Unspaced characters count as words."""
     mark = f"(?=[^\\x00-\\u02ff])[{marks()}]"
-    letter = f"(?:[^\\W_{UNSPACED}]|{mark})"
-    unspaced, spaced = f"[{UNSPACED}](?:{mark})*", f"{letter}+(?:['’]{letter}+)*"
-    return (
-        re.compile(f"{unspaced}|{spaced}"),
-        re.compile(f"(?:{mark})*{unspaced}|[ -]{spaced}"),
-        re.compile(letter),
-    )
+    letters = f"(?:[^\\W_{UNSPACED}]+|{mark})++"
+    unspaced, spaced = f"[{UNSPACED}](?:{mark})*", f"{letters}(?:['’]{letters})*"
+    step = f"[ -]?((?<=[ -]){spaced}|(?<![ -])(?:{mark})*{unspaced})"
+    return re.compile(f"{unspaced}|{spaced}"), re.compile(step)

@@ -15,9 +15,9 @@ from npdocnade.topics.describe import describe
 from tests.samples import SMALL_TOPICS
 
 
-def names(*topics, language="en", has_texts=True):
+def names(*topics, language="en", has_texts=True, others="zebra"):
     """Each topic is a list of texts. Each text gets a word of its own, so that none is a repeat."""
-    texts = [text for own in topics for text in own] + ["zebra"] * 100
+    texts = [text for own in topics for text in own] + [others] * 100
     texts = [f"{text}. x{number}" for number, text in enumerate(texts)]
     tokenizer = choose_tokenizer(
         TextOptions(clean=True, language=language, stop_words="auto"), texts, False
@@ -37,6 +37,11 @@ def names(*topics, language="en", has_texts=True):
         ("en", ["it is not working", "Not working at all"], "not working"),
         ("en", ["on the Wi-Fi", "my Wi-Fi is"], "Wi-Fi"),
         ("en", ["the refund, the invoice"], "invoice, refund"),
+        ("en", ["it was face to face", "face to face is"], "face to face"),
+        ("en", ["it was face-to-face", "face-to-face is"], "face-to-face"),
+        ("en", ["it has stopped working", "Stopped working again"], "stopped working"),
+        ("en", ["HIGH TAX RATES", "the tax rates", "THEY ARE TAX RATES"], "tax rates"),
+        ("tr", ["bu İstanbul için", "ve İstanbul"], "İstanbul"),
         ("de", ["für die Europäische Union", "Die Europäische Union ist"], "Europäische Union"),
         ("ru", ["это служба доставки", "и служба доставки"], "служба доставки"),
         ("hi", ["यह ग्राहक सेवा है", "और ग्राहक सेवा"], "ग्राहक सेवा"),
@@ -52,6 +57,69 @@ def test_a_phrase_of_a_few_documents_is_not_used():
     assert names(["the refund"] * 4 + ["Acme refund"] * 2)[0] != "Acme refund"
 
 
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "Palestinian leader Yasser Arafat",
+        "Sydney to Hobart yacht race",
+        "General Agreement on Tariffs and Trade",
+        "node-link diagrams",
+    ],
+)
+def test_a_phrase_is_not_cut_off(phrase):
+    assert names([f"it is the {phrase}", f"{phrase}, again"] * 10) == (phrase,)
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (["it is per cent", "a per cent of"], "per cent"),
+        (["to top up", "a top up of", "my top-up", "top up it"], "top up"),
+        (["the refund is", "to the refund is"], "refund"),
+    ],
+)
+def test_a_stop_word_stays_only_with_the_word_that_it_belongs_to(texts, name):
+    assert names(texts * 10, others="it is a zebra of mine, and to the my he she we") == (name,)
+
+
+def test_a_word_that_only_leads_to_others_is_no_phrase():
+    texts = [f"the economic y{i}" for i in range(30)] + ["the budget"] * 25
+    assert names(texts) == ("budget",)
+
+
+def test_a_phrase_that_needs_its_number_is_not_used():
+    assert names([f"a gift for my {age} year old" for age in range(10, 40)]) == ("gift",)
+
+
+def test_the_forms_of_a_phrase_count_together():
+    texts = ["the waiting time"] * 4 + ["the wait times"] * 2 + ["the waiting times"] * 2
+    assert names(texts + ["the wait"] * 12 + ["the time"] * 12 + ["a"] * 68) == ("waiting time",)
+
+
+def test_a_mixed_topic_is_not_named_after_a_small_part():
+    texts = ["the Sydney to Hobart yacht race"] * 4
+    for words in ("fires, winds, smoke", "storms, hail, damage", "roads, toll, crash"):
+        texts += [f"in Sydney, {words}"] * 15
+    assert names(texts) == ("Sydney",)
+
+
+def test_a_name_covers_both_themes_of_a_topic():
+    (name,) = names(["refund, invoice, receipt"] * 30 + ["the parcel"] * 22)
+    assert "parcel" in name
+
+
+def test_a_word_is_not_used_beside_its_negation_nor_taken_out_of_it():
+    assert names(["it is not working"] * 20 + ["it works"] * 15) == ("not working",)
+    texts = ["not working properly", "isn't working properly", "never working properly"]
+    assert not names(texts * 10, ["the working day"] * 9)[0].startswith("working")
+
+
+def test_an_empty_token_is_no_obstacle():
+    model = DocNADE(**SMALL_TOPICS | {"n_topics": 2}, tokenizer=lambda text: text.split(" "))
+    model.fit([f"{start} x{i % 9} y{i % 7}" for start in ("moon  ", "goal") for i in range(40)])
+    assert any("" in topic["words"][:3] and "moon" in topic["name"] for topic in model.topics())
+
+
 def test_no_word_is_used_twice():
     (name,) = names(["sound quality"] * 20 + ["great sounds"] * 15)
     assert name.count("sound") == 1 and names(["refund refund"] * 9) == ("refund",)
@@ -59,7 +127,7 @@ def test_no_word_is_used_twice():
 
 def test_without_texts_a_name_is_made_of_words():
     assert names(["the Bank of England", "not kind"] * 9, has_texts=False) == (
-        "bank, england, not kind",
+        "bank, not kind, england",
     )
 
 

@@ -25,7 +25,7 @@ from npdocnade.text.encoder import Encoder
 from npdocnade.text.ragged import Ragged
 from npdocnade.text.tokens import END
 
-from .adaptation.adapt import LANES, WORD_BIAS, adapted_parameters
+from .adaptation.adapt import LANES, WORD_BIAS, adapted_parameters, lanes
 from .adaptation.parts import REDUCED, vectorize, width_of
 from .adaptation.reduction import CLASS_AXES, UNIT_AXES, Projection, fit_projection
 from .arguments import VECTOR_SETTINGS
@@ -124,7 +124,7 @@ class ParentModel:
         how = self.recipe
         # Workers get memory-mapped arrays, and every slice of those costs a call in Python.
         parent = {name: np.asarray(value) for name, value in self.params.items()}
-        for group in groups_by_length(documents, LANES, how.piece):
+        for group in groups_by_length(documents, lanes(parent, how), how.piece):
             yield group, adapted_parameters(self.network, parent, documents.take(group), how)
 
     def with_projection(self, documents: Ragged) -> ParentModel:
@@ -168,9 +168,9 @@ class ParentModel:
     def _run_jobs(self, documents: Ragged, run_all: Mapper, checkpoints: Checkpoints) -> np.ndarray:
         vectors = np.zeros((len(documents), self.width), np.float32)
         work = fingerprint(self.settings, *self.params.values()) if checkpoints.folder else ""
-        pending = []
-        groups, lengths = groups_by_length(documents, LANES, self.recipe.piece), documents.lengths
-        max_groups = JOB_ENTRIES / (LANES * self.width)
+        pending, n_lanes = [], lanes(self.params, self.recipe)
+        groups, lengths = groups_by_length(documents, n_lanes, self.recipe.piece), documents.lengths
+        max_groups = JOB_ENTRIES / (n_lanes * self.width)
         for batch in batches(groups, lambda group: lengths[group].sum(), JOB_TOKENS, max_groups):
             indices = np.concatenate(batch)
             job = documents.take(indices)

@@ -18,9 +18,16 @@ from ..network.windows import Window, document_windows
 from ..reference.vectors import Recipe
 
 LANES = 128  # pieces that are read side by side
+FEW_ENTRIES = 2**13  # with no more adapted numbers than this, there is room for twice the lanes
 WORD_BIAS = "b_w"
 WORD_WINDOW = 32  # tokens per lane in b_w's forward pass; it bounds memory and changes no result
 SMOOTHING = 0.5  # added to a word's count in the step of b_w, so that it never divides by zero
+
+
+def lanes(parent: Params, how: Recipe) -> int:
+    """How many pieces to read side by side. Another number rounds the vectors differently."""
+    is_small = sum(parent[name].size for name in how.unfrozen) <= FEW_ENTRIES
+    return 2 * LANES if is_small and how.piece else LANES
 
 
 def adapted_parameters(
@@ -49,7 +56,7 @@ def adapt(model: LanguageModel, parent: Params, documents: Ragged, how: Recipe) 
     shares = 1 / np.bincount(pieces.owners)
     adapted = {name: np.repeat(parent[name][None], len(documents), 0) for name in how.unfrozen}
     with_words = needs_word_layer(how.unfrozen)
-    for group in groups_by_length(pieces.texts, LANES):
+    for group in groups_by_length(pieces.texts, lanes(parent, how)):
         own = {name: np.repeat(parent[name][None], len(group), 0) for name in how.unfrozen}
         for _ in range(how.passes):
             state = None

@@ -12,6 +12,7 @@ from npdocnade import DocNADE
 from npdocnade import model as topic_model
 from npdocnade.nn import optimizers
 from npdv import model as npdv_model
+from npdv.adaptation import adapt
 from tests.samples import write_embeddings
 
 pytestmark = pytest.mark.usefixtures("workspace")
@@ -21,7 +22,7 @@ SIGNALLED = """
 import itertools, os, runpy, sys
 from npdocnade.nn.optimizers import OPTIMIZERS
 import npdv.model
-npdv.model.JOB_TOKENS, npdv.model.LANES = 1, 64
+npdv.model.JOB_TOKENS, npdv.adaptation.adapt.LANES = 1, 32
 number, where, nth, program, *sys.argv[1:] = sys.argv[1:]
 table = OPTIMIZERS if where == "adam" else vars(npdv.model)
 function, calls = table[where], itertools.count(1)
@@ -74,7 +75,7 @@ def test_resuming_gives_the_weights_of_an_unbroken_run(run, workspace, number, l
 
 def test_a_killed_vectorize_resumes(run, workspace, monkeypatch):
     monkeypatch.setattr(npdv_model, "JOB_TOKENS", 1)
-    monkeypatch.setattr(npdv_model, "LANES", 64)
+    monkeypatch.setattr(adapt, "LANES", 32)  # twice as many for a few biases
     line = "npdv vectorize corpus.csv --hidden 8 --classes 4"
     run(f"{line} -o unbroken.npy")
     stopped(signal.SIGKILL, "_adapt_job", 2, f"{line} -o v.npy")

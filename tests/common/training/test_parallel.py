@@ -28,7 +28,7 @@ def many_jobs(monkeypatch, workspace):
     """Three groups of documents, each a job of its own."""
     monkeypatch.setattr(npdv_model, "JOB_TOKENS", 1)
     monkeypatch.setattr(encoder, "TOKENS_IN_MEMORY", 100)  # as in a large corpus, they go to disk
-    write_corpus("corpus.csv", *themed(3 * npdv_model.LANES))
+    write_corpus("corpus.csv", *themed(6 * npdv_model.LANES))
 
 
 @pytest.fixture

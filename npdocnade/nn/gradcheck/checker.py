@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -187,7 +188,7 @@ class Checker:
 
 
 def _line(loss: Callable[[Params], float], point: Params, name: str, direction: np.ndarray) -> Line:
-    return lambda step: loss({**point, name: point[name] + step * direction})
+    return cache(lambda step: loss({**point, name: point[name] + step * direction}))
 
 
 def _malformed(gradient: np.ndarray | None, parameter: np.ndarray) -> str:

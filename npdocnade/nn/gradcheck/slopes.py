@@ -1,12 +1,11 @@
 """Measure a loss's slope along one line, and say how far a claimed slope is from it."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-Line = Callable[[float], float]  # a step along the line -> the loss there
+Line = Callable[[float], float]  # a step along the line -> the loss there, which is cached
 
 # Later steps are tried only after a mismatch: sharp curves and nearby kinks want a smaller one.
 STEPS = (1e-5, 1e-4, 1e-6, 1e-7)
@@ -67,7 +66,6 @@ def rounding_jump(loss_at: Line, least: float) -> float:
     It zooms in on the roughest part of the line. There a curve or a kink flattens out, and a
     jump keeps its height.
     """
-    loss_at = cache(loss_at)
     middle, reach, roughness = 0.0, COARSE_STEPS[0], 0.0
     rises = np.abs([loss_at(reach) - loss_at(0), loss_at(-reach) - loss_at(0)])
     if not np.isfinite(rises).all():

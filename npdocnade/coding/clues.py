@@ -12,13 +12,9 @@ from scipy import sparse
 
 from ..io.storage.modelfile import Saved
 from ..nn.gradients import Params
-from ..text.encoder import Encoded
-from ..text.sentence_encoder import SentenceEncoder
-from ..text.tokens import Tokenizer
-from .inputs import Inputs, bodies
+from .inputs import Inputs, Reader
 from .keywords import fit_keywords, keyword_scores
 from .network import Corpus, fit_network, network_logits
-from .ngrams import Ngrams
 from .ridge import fit_ridge, ridge_scores
 from .similarity import KernelRidge, fit_kernel_ridge, fit_prototypes
 
@@ -40,23 +36,6 @@ PRIOR_WEIGHTS = {
     "encoder's prototype's rival": 0.0,
 }
 PRIOR = np.array(list(PRIOR_WEIGHTS.values()))
-
-
-@dataclass(frozen=True)
-class Reader:
-    """Turns texts into `Inputs`."""
-
-    tokenizer: Tokenizer
-    ngrams: Ngrams
-    sentence_encoder: SentenceEncoder | None
-    centre: np.ndarray  # (width,) the mean of the encoder's vectors; empty with no encoder
-
-    def inputs(self, encoded: Encoded) -> Inputs:
-        """Those of the texts that `encoded` holds."""
-        meanings = np.zeros((len(encoded.known), 0), np.float32)
-        if self.sentence_encoder:
-            meanings = self.sentence_encoder.encode(bodies(encoded)) - self.centre
-        return Inputs.of(encoded, self.tokenizer, self.ngrams, meanings)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,7 @@
 """Texts in each of the forms that a coder's parts read. N texts, C clauses."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +10,10 @@ from scipy import sparse
 from ..nn.layers import unit_rows
 from ..text.encoder import Encoded
 from ..text.ragged import Ragged
+from ..text.sentence_encoder import SentenceEncoder
 from ..text.tokens import Tokenizer
 from .clauses import clause_spans
-from .ngrams import Ngrams, plain_text
+from .ngrams import Ngrams
 
 
 class Inputs(NamedTuple):
@@ -23,30 +23,6 @@ class Inputs(NamedTuple):
     clauses: sparse.csr_array  # (C, n-grams) text by text
     clause_counts: np.ndarray  # (N,) at least 1
 
-    @classmethod
-    def of(
-        cls, encoded: Encoded, tokenizer: Tokenizer, ngrams: Ngrams, meanings: np.ndarray
-    ) -> Inputs:
-        """`meanings` (N, width) are the encoder's centred vectors; with no encoder, width is 0."""
-        texts = bodies(encoded)
-        spans = list(map(clause_spans, texts))
-        # Most short texts are their own only clause, and are read once.
-        pieces = list(texts)
-        rows: list[int] = []
-        for row, own in enumerate(spans):
-            rows += range(len(pieces), len(pieces) + len(own)) if len(own) > 1 else [row]
-            pieces += [texts[row][start:end] for start, end in own if len(own) > 1]
-        vectors = ngrams.vectors([plain_text(piece, tokenizer) for piece in pieces])
-        no_answer = np.pad(encoded.no_answer, (0, len(pieces) - len(texts)))[:, None]
-        vectors = sparse.hstack([vectors, sparse.csr_array(no_answer, dtype="f")], format="csr")
-        return cls(
-            encoded.documents,
-            vectors[: len(texts)],
-            unit_rows(meanings),
-            vectors[np.array(rows, np.int64)],
-            np.array(list(map(len, spans)), int),
-        )
-
     @property
     def owners(self) -> np.ndarray:
         """(C,) the text that each clause is in."""
@@ -55,6 +31,35 @@ class Inputs(NamedTuple):
     def best_clause(self, scores: np.ndarray) -> np.ndarray:
         """(N, themes) the highest of each text's clauses' `scores` (C, themes)."""
         return np.maximum.reduceat(scores, np.cumsum(self.clause_counts) - self.clause_counts)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Turns texts into `Inputs`. Pickles of format 3 find it in clues.py, which imports it."""
+
+    tokenizer: Tokenizer
+    ngrams: Ngrams
+    sentence_encoder: SentenceEncoder | None
+    centre: np.ndarray  # (width,) the mean of the encoder's vectors; empty with no encoder
+
+    def inputs(self, encoded: Encoded) -> Inputs:
+        """Those of the texts that `encoded` holds."""
+        texts = bodies(encoded)
+        meanings = np.zeros((len(texts), 0), np.float32)
+        if self.sentence_encoder:
+            meanings = unit_rows(self.sentence_encoder.encode(texts) - self.centre)
+        spans = list(map(clause_spans, texts))
+        # Most short texts are their own only clause, and are read once.
+        pieces = list(texts)
+        rows: list[int] = []
+        for row, own in enumerate(spans):
+            rows += range(len(pieces), len(pieces) + len(own)) if len(own) > 1 else [row]
+            pieces += [texts[row][start:end] for start, end in own if len(own) > 1]
+        vectors = self.ngrams.vectors(pieces, self.tokenizer)
+        no_answer = np.pad(encoded.no_answer, (0, len(pieces) - len(texts)))[:, None]
+        vectors = sparse.hstack([vectors, sparse.csr_array(no_answer, dtype="f")], format="csr")
+        clauses, counts = vectors[np.array(rows, np.int64)], np.array(list(map(len, spans)), int)
+        return Inputs(encoded.documents, vectors[: len(texts)], meanings, clauses, counts)
 
 
 def bodies(encoded: Encoded) -> Sequence[str]:

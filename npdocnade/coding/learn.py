@@ -4,9 +4,7 @@ N examples, T themes, F clues. Coded rows with the same text are one example, so
 stands on both sides of a fold.
 """
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +12,12 @@ import numpy as np
 from ..common.batches import batches
 from ..text.encoder import Encoded, Encoder
 from ..text.sentence_encoder import SentenceEncoder
-from ..text.tokens import Tokenizer
 from .calibration import Decisions, cross_validate, guess
-from .clues import PRIOR, Parts, Reader
+from .clues import PRIOR, Parts
 from .examples import checksums
-from .inputs import bodies
+from .inputs import Reader, bodies
 from .network import Corpus
-from .ngrams import Ngrams, plain_text
+from .ngrams import Ngrams
 
 FOLDS = 5
 SAMPLE_TEXTS, SAMPLE_CHARACTERS = 10_000, 2**20  # of the corpus, to tell which n-grams are rare
@@ -52,36 +49,21 @@ def learn(
     folds = rng.permutation(len(firsts)) % FOLDS
 
     descriptions = [f"{name}: {text}" if text else name for name, text in themes.items()]
-    examples = encoder.encode([*(texts[row] for row in firsts), *map(_spaced, descriptions)])
+    descriptions = [text.replace("_", " ") for text in descriptions]  # lost_card is two words
+    examples = encoder.encode([*(texts[row] for row in firsts), *descriptions])
     drawn = rng.permutation(np.flatnonzero(~corpus.no_answer))[:SAMPLE_TEXTS]
     sample = next(batches((all_texts[row] for row in drawn.tolist()), len, SAMPLE_CHARACTERS))
-    reader = _reader(encoder.tokenizer, bodies(examples), sample, sentence_encoder)
+    others, centre = set(sample).difference(bodies(examples)), np.zeros(0, np.float32)
+    if sentence_encoder:
+        centre = sentence_encoder.encode(sample[:SMALL_SAMPLE]).mean(axis=0)
+    ngrams = Ngrams.of(bodies(examples), others, encoder.tokenizer)
+    reader = Reader(encoder.tokenizer, ngrams, sentence_encoder, centre)
+
     words = Corpus(corpus.documents, encoder)
     parts, clues = Parts.fit(reader.inputs(examples), majority, folds, words, seed)
     if not len(rows):
         uncoded = reader.inputs(corpus.take(drawn[:SMALL_SAMPLE]))
         return Learnt(reader, parts, guess(parts.clues(uncoded), PRIOR))
     calibration, thresholds, *held_out = cross_validate(clues, majority, folds, PRIOR)
-    return Learnt(
-        reader, parts, Decisions(calibration, thresholds, *(x[example] for x in held_out))
-    )
-
-
-def _spaced(description: str) -> str:
-    """A name such as lost_card is two words."""
-    return description.replace("_", " ")
-
-
-def _reader(
-    tokenizer: Tokenizer,
-    examples: Sequence[str],
-    sample: Sequence[str],
-    sentence_encoder: SentenceEncoder | None,
-) -> Reader:
-    """The reader for a corpus with these `examples`, and of which this is a random `sample`."""
-    others = set(sample).difference(examples)
-    plain = ([plain_text(text, tokenizer) for text in part] for part in (examples, others))
-    centre = np.zeros(0, np.float32)
-    if sentence_encoder:
-        centre = sentence_encoder.encode(sample[:SMALL_SAMPLE]).mean(axis=0)
-    return Reader(tokenizer, Ngrams.of(*plain), sentence_encoder, centre)
+    decisions = Decisions(calibration, thresholds, *(x[example] for x in held_out))
+    return Learnt(reader, parts, decisions)

@@ -18,8 +18,9 @@ from ..text.encoder import Encoder
 from ..text.sentence_encoder import SentenceEncoder
 from .calibration import Calibration
 from .clauses import clause_spans, widened
-from .clues import PRIOR, Parts, Reader
+from .clues import PRIOR, Parts
 from .examples import Examples, checksums, places, row_checksums
+from .inputs import Reader
 from .ngrams import Ngrams
 from .themes import Codes, marks_of, theme_key, without_label
 

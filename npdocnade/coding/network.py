@@ -14,7 +14,7 @@ from ..common.progress import Progress, quietly
 from ..common.training.parallel import Execution
 from ..common.training.runs import Run, content_order, hold_out
 from ..network.network import Network
-from ..network.supervised import SupervisedNetwork, theme_logits
+from ..network.supervised import SupervisedNetwork
 from ..nn.gradients import Params, accumulate
 from ..nn.loop import Schedule, Step, Task
 from ..settings import Settings
@@ -56,7 +56,7 @@ def pretrain(documents: Ragged, encoder: Encoder, seed: int) -> tuple[Network, P
 
 def network_logits(params: Params, documents: Ragged) -> np.ndarray:
     """(documents, T) the log odds of each theme, from the weights that a coder keeps."""
-    return theme_logits(params, _hidden_states(params, documents))
+    return _hidden_states(params, documents) @ params["V"].T + params["d"]
 
 
 def fit_network(

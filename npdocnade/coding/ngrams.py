@@ -11,7 +11,7 @@ import itertools
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -73,11 +73,8 @@ def count_ngrams(texts: Sequence[str]) -> tuple[np.ndarray, sparse.csr_array]:
     keys, columns = np.unique(np.concatenate([of_words, pairs]), return_inverse=True)
 
     def counts(rows: np.ndarray, columns: np.ndarray, height: int) -> sparse.csr_array:
-        entries = (
-            np.ones(len(rows), np.float32),
-            (rows.astype(np.int32), columns.astype(np.int32)),
-        )
-        return sparse.csr_array(entries, shape=(height, len(keys)))
+        places = (rows.astype(np.int32), columns.astype(np.int32))
+        return sparse.csr_array((np.ones(len(rows), np.float32), places), (height, len(keys)))
 
     words = np.concatenate([np.arange(len(ids)), inner_words])
     by_word = counts(words, columns[: len(words)], len(ids))
@@ -94,9 +91,9 @@ class Ngrams:
     is_column: np.ndarray  # (n-grams,) the others count only towards a vector's length
 
     @classmethod
-    def of(cls, examples: Sequence[str], others: Sequence[str]) -> Ngrams:
+    def of(cls, examples: Sequence[str], others: Iterable[str], tokenizer: Tokenizer) -> Ngrams:
         """For a corpus of `examples` and `others`."""
-        keys, counts = count_ngrams([*examples, *others])
+        keys, counts = count_ngrams([plain_text(text, tokenizer) for text in (*examples, *others)])
         frequencies = np.bincount(counts.indices, minlength=len(keys))
         idf = 1 + np.log((counts.shape[0] + 1) / (frequencies + 1))
         is_column = np.zeros(len(keys), bool)
@@ -114,9 +111,9 @@ class Ngrams:
         """The number of columns."""
         return int(self.columns[-1]) + 1
 
-    def vectors(self, texts: Sequence[str]) -> sparse.csr_array:
+    def vectors(self, texts: Sequence[str], tokenizer: Tokenizer) -> sparse.csr_array:
         """(texts, width). The words and the characters each have half of a text's weight."""
-        keys, counts = count_ngrams(texts)
+        keys, counts = count_ngrams([plain_text(text, tokenizer) for text in texts])
         found = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
         is_known = self.keys[found] == keys
         idf = np.where(is_known, self.idf[found], self.idf.max())

@@ -11,11 +11,10 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy.special import betaincinv
 
+from ..comparison.sums import share_interval
 from .model import Coded, CoderModel
 
-TAIL = 0.025  # on each side of a 95% interval
 MIN_SAMPLE = 20  # fewer coded rows tell too little about the coder's errors
 # A sample may show no error in a rare theme only by luck. Like Agresti and Coull's added
 # successes, this many errors are added when the variance is estimated.
@@ -131,14 +130,6 @@ class ShareTally:
         # The rows are a sample of the people, and the coded rows are a sample of the rows.
         smoothed = (share * errors.size + UNSEEN_ERRORS) / (errors.size + 2 * UNSEEN_ERRORS)
         spread = smoothed * (1 - smoothed)
-        variance = spread / whole.size + uncoded * (
-            errors.variance + UNSEEN_ERRORS / errors.size**2
-        )
-        return share, *_interval(share, spread / variance)
-
-
-def _interval(share: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Clopper and Pearson's at an effective `size`. Wilson's starts too high for a rare theme."""
-    with_it, without = share * size, (1 - share) * size
-    low = np.where(share > 0, betaincinv(with_it, without + 1, TAIL), 0)
-    return low, np.where(share < 1, betaincinv(with_it + 1, without, 1 - TAIL), 1)
+        of_errors = errors.variance + UNSEEN_ERRORS / errors.size**2
+        variance = spread / whole.size + uncoded * of_errors
+        return share, *share_interval(share, spread / variance)

@@ -17,7 +17,7 @@ from ..io.reading.corpus import read_documents
 from ..io.reading.documents import Document, ReadOptions
 from ..io.reading.tables.columns import find_named, normal_name
 from ..io.reading.tables.originals import Column, find_column
-from .themes import SEPARATOR, Codes, as_name, listed, theme_key
+from .themes import SEPARATOR, Codes, as_name, theme_key, warn_of
 
 THEME_NAMES = ("themes", "theme", "codes", "code", "labels", "label")
 CODEBOOK_NAMES = (*THEME_NAMES, "name", "category", "topic", "thema", "tema", "kategorie", "主题")
@@ -114,8 +114,8 @@ class CodeColumns:
         if not one_per_theme:
             return
         ticked = {name for own in codes for name in own or ()}
-        if unused := [column.name for column in self.columns if column.name not in ticked]:
-            warnings.warn(f"no row is marked in the column(s) {listed(unused)}", stacklevel=3)
+        unused = [column.name for column in self.columns if column.name not in ticked]
+        warn_of(unused, "no row is marked in the column(s) {}")
         if len(self.columns) > 1 and None not in codes and 2 * codes.count(()) > len(codes):
             warnings.warn(
                 f"{codes.count(()):,} of the {len(codes):,} rows have only zeros, which means that "

@@ -38,6 +38,12 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(repr(name[:60]) for name in names[:SHOWN_NAMES]) + more
 
 
+def warn_of(names: Sequence[str], message: str) -> None:
+    """Warn if there are any `names`. They take the place of {} in the `message`."""
+    if names:
+        warnings.warn(message.format(listed(names)), stacklevel=4)
+
+
 def as_name(value: Any) -> str:
     """A theme's name as text, or "" for a missing value. Tables hold the code 7 as 7.0."""
     if is_missing(value):
@@ -135,35 +141,27 @@ def find_themes(
             f"there are {len(spellings):,} themes, and the limit is {MAX_THEMES:,}: check that "
             "`y` holds the codes, and that several codes of one text are separated"
         )
-    if merged := [" = ".join(same) for same in spellings.values() if len(same) > 1]:
-        message = f"labels that differ only in case or spaces are one theme: {listed(merged)}"
-        warnings.warn(message, stacklevel=3)
+    merged = [" = ".join(same) for same in spellings.values() if len(same) > 1]
+    warn_of(merged, "labels that differ only in case or spaces are one theme: {}")
     for mark in ";,+/":
         parts = {key: set(key.split(mark)) for key in spellings if mark in key}
-        if joined := [spellings[key][0] for key in parts if parts[key] <= spellings.keys()]:
-            warnings.warn(
-                f"these labels look like several themes each: {listed(joined)}. If they are, "
-                f"split them, as with --label-separator {mark!r}",
-                stacklevel=3,
-            )
+        joined = [spellings[key][0] for key in parts if parts[key] <= spellings.keys()]
+        advice = f"If they are, split them, as with --label-separator {mark!r}"
+        warn_of(joined, "these labels look like several themes each: {}. " + advice)
     names = [same[0] for same in spellings.values()]
-    if unclear := [name for name in names if SEPARATOR in name]:
-        warnings.warn(
-            f"a text's themes are joined by {SEPARATOR} when they are written, so these will look "
-            f"like several, except in their own columns: {listed(unclear)}. Rename them",
-            stacklevel=3,
-        )
+    warn_of(
+        [name for name in names if SEPARATOR in name],
+        f"a text's themes are joined by {SEPARATOR} when they are written, so these will look "
+        "like several, except in their own columns: {}. Rename them",
+    )
     others = [name for name in names if name not in codebook]
     others.sort(key=int if all(map(str.isdecimal, others)) else str)
-    if like_none := [name for name in others if theme_key(name) in USUAL_NONE_LABELS]:
-        warnings.warn(
-            f"{listed(like_none)} is counted as a theme. If it means that no theme applies, name "
-            "it with `none_label`",
-            stacklevel=3,
-        )
-    if codebook and others:
-        message = f"these labels are not in the codebook, and are added as themes: {listed(others)}"
-        warnings.warn(message, stacklevel=3)
+    warn_of(
+        [name for name in others if theme_key(name) in USUAL_NONE_LABELS],
+        "{} is counted as a theme. If it means that no theme applies, name it with `none_label`",
+    )
+    if codebook:
+        warn_of(others, "these labels are not in the codebook, and are added as themes: {}")
     first = [spellings[theme_key(name)][0] for name in columns]
     return {name: codebook.get(name, "") for name in [*first, *codebook, *others]}
 
@@ -200,8 +198,7 @@ def check_examples(marks: np.ndarray, checksums: np.ndarray, themes: Sequence[st
         "where no theme applies, with `none_label`)": marks.all(axis=0),
     }
     for fault, has_it in faults.items():
-        if has_it.any():
-            warnings.warn(f"themes with {fault}: {listed(compress(themes, has_it))}", stacklevel=3)
+        warn_of(list(compress(themes, has_it)), f"themes with {fault}: {{}}")
 
 
 def without_label(codes: Sequence[Codes], none_label: str | None) -> list[Codes]:

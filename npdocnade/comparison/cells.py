@@ -26,23 +26,15 @@ BATCH = 20_000  # the number of distinct cells that are collected before they ar
 class Cells:
     """Gives each cell an id at once, and its value later: 03/04/21 may have to wait for 25/04/21.
 
-    `period` groups dates, and `separator` splits cells. The rest are as in `ColumnReader`.
+    `period` groups dates, and `separator` splits cells. `reading` goes to `ColumnReader`.
     """
 
     def __init__(
-        self,
-        name: str,
-        kind: str | None = None,
-        period: str | None = None,
-        date_order: str | None = None,
-        decimal: str | None = None,
-        missing: Any = (),
-        separator: str | None = None,
-        shared: bool = False,
+        self, name: str, period: str | None = None, separator: str | None = None, **reading: Any
     ) -> None:
         check({"period": period}, {"period": one_of(PERIODS)})
         self.name, self.period, self.separator = name, period, separator
-        self.reader = ColumnReader(name, kind, date_order, decimal, missing, shared)
+        self.reader = ColumnReader(name, **reading)
         if period:
             self.reader.expect("date", "period")
         if separator:

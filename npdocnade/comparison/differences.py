@@ -106,10 +106,15 @@ def normal_p_values(scores: np.ndarray) -> np.ndarray:
     return 2 * stats.norm.sf(np.abs(scores))
 
 
-def are_clear(p_values: np.ndarray) -> np.ndarray:
-    """Which differences are significant after the Benjamini-Hochberg correction."""
-    adjusted = stats.false_discovery_control(p_values.ravel())
-    return np.reshape(adjusted < FALSE_DISCOVERIES, p_values.shape)
+def are_clear(sums: Sums, p_values: np.ndarray) -> np.ndarray:
+    """Which differences are significant after the Benjamini-Hochberg correction.
+
+    A topic with no documents is no test, so it does not make the correction stricter.
+    """
+    clear, tested = np.zeros(p_values.shape, bool), sums.counts[:-1, -1] > 0
+    adjusted = stats.false_discovery_control(p_values[tested].ravel())
+    clear[tested] = np.reshape(adjusted < FALSE_DISCOVERIES, p_values[tested].shape)
+    return clear
 
 
 def restates(sums: Sums) -> bool:

@@ -37,9 +37,8 @@ def plot_comparison(path: str | Path, comparison: Comparison) -> None:
     down = 1 if is_number else -(-len(shown) // across)
     n_lines = min(len(shown) if is_number else n_groups, MAX_LINES)
     height = 2 if comparison.kind == "date" else 0.7 + 0.22 * n_lines
-    with saved_figure(
-        path, max(8, 3.2 * across), 0.9 + 0.15 * len(notes) + down * height
-    ) as figure:
+    inches = max(8, 3.2 * across), 0.9 + 0.15 * len(notes) + down * height
+    with saved_figure(path, *inches) as figure:
         figure.suptitle(comparison.title)
         figure.supxlabel("\n".join(notes), fontsize=8, color=UNCLEAR)
         if is_number:

@@ -81,8 +81,8 @@ class Sums:
     def shares(self) -> Figures:
         """(T, G + 1) each topic's share of each group, at the overall mix of the strata.
 
-        The interval is Clopper and Pearson's, at the size of a simple random sample that would have
-        the same variance (Korn and Graubard, 1998). With no weights or strata, that is the count.
+        The interval is that of a simple random sample of the size that would have the same
+        variance (Korn and Graubard, 1998). With no weights or strata, that is the count.
         """
         (n, w, w2), (N, W, W2) = self.of_topics, self.of_all
         share = ratio(w, W)
@@ -92,17 +92,13 @@ class Sums:
         value = value.clip(0, 1)
         # Each cell's effective size; Kish's where the share is 0 or 1 and so shows no variance.
         spread = squared_gaps(w2, W2, share)
-        size = np.where(
-            (n > 0) & (n < N) & (spread > 0), ratio(w * (W - w), spread), ratio(W**2, W2)
-        )
+        varies = (n > 0) & (n < N) & (spread > 0)
+        size = np.where(varies, ratio(w * (W - w), spread), ratio(W**2, W2))
         shrunk = (size * share + PRIOR_DOCUMENTS * base) / (size + PRIOR_DOCUMENTS)
         shrunk = shrunk.clip(1e-9, 1 - 1e-9)
         centre = (mix * shrunk).sum(axis=1)
         size = ratio(centre * (1 - centre), ratio(mix**2 * shrunk * (1 - shrunk), size).sum(axis=1))
-        inside, outside = value * size, (1 - value) * size
-        low = np.where(inside > 0, special.betaincinv(inside, outside + 1, TAIL), 0.0)
-        high = np.where(outside > 0, special.betaincinv(inside + 1, outside, 1 - TAIL), 1.0)
-        return Figures(value, low, high, overall)
+        return Figures(value, *share_interval(value, size), overall)
 
     def means(self) -> Figures:
         """(T,) each topic's mean of y at the overall mix of the strata, with a t interval."""
@@ -117,6 +113,13 @@ class Sums:
         squares += ratio(w2 * stratum, n) if n.shape[1] > 1 else ratio(squares, n - 1)
         margin = t_margin(ratio(mix**2 * squares, w**2).sum(axis=1), n.sum(axis=1))
         return Figures(value[:-1], (value - margin)[:-1], (value + margin)[:-1], overall)
+
+
+def share_interval(share: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Clopper and Pearson's at an effective `size`. Wilson's starts too high for a rare theme."""
+    inside, outside = share * size, (1 - share) * size
+    low = np.where(inside > 0, special.betaincinv(inside, outside + 1, TAIL), 0.0)
+    return low, np.where(outside > 0, special.betaincinv(inside + 1, outside, 1 - TAIL), 1.0)
 
 
 def t_margin(variance: np.ndarray, count: np.ndarray) -> np.ndarray:

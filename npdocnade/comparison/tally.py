@@ -16,6 +16,7 @@ from ..io.values.kinds import guess_kind
 from ..text.excerpts import excerpt
 from . import differences
 from .cells import FEW_VALUES, Cells
+from .differences import are_clear
 from .effects import effects
 from .members import Groups, Members, require_answers
 from .results import Comparison, Estimate
@@ -23,15 +24,8 @@ from .sums import Figures, Sums
 
 MAX_CELLS = 100_000  # groups times strata
 
-
-class Block(NamedTuple):
-    """The arguments of `Sums.add`."""
-
-    marks: sparse.csr_array
-    weights: np.ndarray
-    strata: np.ndarray
-    cells: np.ndarray
-    y: np.ndarray | None
+# The arguments of `Sums.add`: marks, weights, strata, cells and y.
+Block = tuple[sparse.csr_array, np.ndarray, np.ndarray, np.ndarray, Any]
 
 
 class Findings(NamedTuple):
@@ -53,9 +47,7 @@ class Tally:
         if within == by:
             raise InputError(f"`within` and `by` are both {by}: hold another column fixed")
         self.topics, self.by, self.period = topics, Cells(by, **reading), reading.get("period")
-        self.conventions: dict[str, Any] = {
-            key: reading.get(key) for key in ("date_order", "decimal")
-        }
+        self.conventions = {key: reading.get(key) for key in ("date_order", "decimal")}
         self.within = Cells(within, **self.conventions, shared=True) if within else None
         self.others: dict[str, Cells] = {}  # the columns that may explain a difference
         self.spool = Spool[Any]()
@@ -115,6 +107,10 @@ class Tally:
             numbers=[number for number, _ in self.topics.labels],
         )
 
+    @property
+    def _is_number(self) -> bool:
+        return self.by.reader.kind == "number"
+
     def _sort(self) -> None:
         """Sort the cells of `by` and `within` into groups, and refuse too few or too many."""
         by, within = self.by, self.within
@@ -133,11 +129,11 @@ class Tally:
                 )
 
     def _n_cells(self, strata: Cells) -> int:
-        return len(strata.groups) * (1 if self.by.reader.kind == "number" else len(self.by.groups))
+        return len(strata.groups) * (1 if self._is_number else len(self.by.groups))
 
     def _blocks(self, strata: Cells | None) -> Iterator[Block]:
         """The documents with no value of `strata` form one more stratum, the first."""
-        values = np.array(self.by.values) - self.centre if self.by.reader.kind == "number" else None
+        values = np.array(self.by.values) - self.centre if self._is_number else None
         has_blanks = int(strata.group_of.min() < 0) if strata else 0
         for places in self.places:
             marks, weights = self.spool[places[None]]
@@ -149,12 +145,11 @@ class Tally:
             own = np.zeros(len(weights), int)
             if strata:
                 own += strata.group_of[self.spool[places[strata.name]][1]] + has_blanks
-            yield Block(marks, weights, own, np.array([rows, groups])[:, groups >= 0], y)
+            yield marks, weights, own, np.array([rows, groups])[:, groups >= 0], y
 
     def _sums(self, strata: Cells | None) -> Sums:
         n_strata = len(np.unique(strata.group_of)) if strata else 1
-        is_number = self.by.reader.kind == "number"
-        sums = Sums(len(self.topics.labels), n_strata, len(self.by.groups), is_number)
+        sums = Sums(len(self.topics.labels), n_strata, len(self.by.groups), self._is_number)
         for block in self._blocks(strata):
             sums.add(*block)
         return sums
@@ -162,7 +157,7 @@ class Tally:
     def _means(self, sums: Sums) -> Findings:
         figures = Figures(*(np.reshape(figure, (-1, 1)) + self.centre for figure in sums.means()))
         scores = differences.mean_link(sums).scores
-        clear = _are_clear(sums, differences.normal_p_values(scores))
+        clear = are_clear(sums, differences.normal_p_values(scores))
         clear &= _interval_agrees(figures, scores)
         order = np.lexsort((-np.abs(scores[:, 0]), ~clear[:, 0]))
         verdicts = _verdicts(scores, clear, "higher", "lower")
@@ -174,8 +169,8 @@ class Tally:
         figures = Figures._make([*(figure[:, :-1] for figure in ends), overall])
         scores = differences.group_link(sums).scores.round(9)  # so that two groups tie
         if not (self.is_weighted or self.within):
-            return figures, scores, _are_clear(sums, differences.exact_p_values(sums.counts))
-        clear = _are_clear(sums, differences.skewed_p_values(sums))
+            return figures, scores, are_clear(sums, differences.exact_p_values(sums.counts))
+        clear = are_clear(sums, differences.skewed_p_values(sums))
         return figures, scores, clear & _interval_agrees(figures, scores)
 
     def _categories(self, sums: Sums) -> Findings:
@@ -186,7 +181,7 @@ class Tally:
 
     def _periods(self, sums: Sums) -> Findings:
         (figures, scores, clear), trend = self._shares(sums), differences.trend_scores(sums)
-        steady = _are_clear(sums, differences.normal_p_values(trend))
+        steady = are_clear(sums, differences.normal_p_values(trend))
         uneven = clear.any(axis=1) & ~steady
         verdicts = np.where(uneven, "uneven", _verdicts(trend, steady, "rising", "falling"))
         strength = np.maximum(np.abs(scores).max(axis=1) * clear.any(axis=1), np.abs(trend))
@@ -220,7 +215,7 @@ class Tally:
         return names
 
     def _estimates(self, sums: Sums, findings: Findings) -> list[Estimate]:
-        is_number, labels = self.by.reader.kind == "number", self.topics.labels
+        is_number, labels = self._is_number, self.topics.labels
         counts = sums.counts[:-1, -1:] if is_number else sums.counts[:-1, :-1]
         tables = counts, *findings.figures, findings.verdicts, self._explanations(sums, findings)
         fields = [table.ravel().tolist() for table in np.broadcast_arrays(*tables)]
@@ -235,7 +230,7 @@ class Tally:
         """The themes, and an intercept for each stratum."""
         for marks, weights, strata, (rows, _), y in self._blocks(self.within):
             X = sparse.hstack([marks[:, :-1], sparse.eye_array(n_strata).tocsr()[strata]], "csr")
-            yield X[rows], weights[rows], np.asarray(y)[rows]
+            yield X[rows], weights[rows], y[rows]
 
     def _basis(self) -> str:
         how = ["weighted"] if self.is_weighted else []
@@ -251,7 +246,7 @@ class Tally:
         if n_blank := missing if by.separator else by.reader.n_blank:
             notes.append(f"Left out {n_blank:,} {of_all}, in which {by.name} is missing.")
         notes += by.reader.notes()
-        if len(by.groups) == 1 and by.reader.kind != "number":
+        if len(by.groups) == 1 and not self._is_number:
             only = excerpt(by.groups[0], 40)
             notes.append(f"All the values of {by.name} fall in {only!r}, so nothing can differ.")
         if self.period and by.period not in (self.period, None):
@@ -262,12 +257,12 @@ class Tally:
 
     def _missing_strata(self, sums: Sums) -> list[str]:
         """A note if some groups lack some strata."""
-        is_number = self.by.reader.kind == "number"
-        present = (sums.table[0, :-1, :, -1] if is_number else sums.table[0, -1, :, :-1].T) > 0
-        present = present[present.any(axis=1)][:, present.any(axis=0)]
+        counts = sums.table[0, :-1, :, -1] if self._is_number else sums.table[0, -1, :, :-1].T
+        present = counts[counts.any(axis=1)][:, counts.any(axis=0)] > 0
         if not self.within or present.all():
             return []
-        name, units = self.within.name, self.topics.noun if is_number else self.by.period or "group"
+        name = self.within.name
+        units = self.topics.noun if self._is_number else self.by.period or "group"
         if present.sum(axis=0).max() == 1:
             return [
                 f"No two {units}s share a value of {name}, so at a fixed mix nothing can differ."
@@ -280,13 +275,6 @@ class Tally:
 
 def _are_dates(values: Sequence[Any], name: str) -> bool:
     return guess_kind(Counter(map(as_text, values)), name) == "date"
-
-
-def _are_clear(sums: Sums, p_values: np.ndarray) -> np.ndarray:
-    """A topic with no documents is no test, so it does not make the correction stricter."""
-    clear, tested = np.zeros(p_values.shape, bool), sums.counts[:-1, -1] > 0
-    clear[tested] = differences.are_clear(p_values[tested])
-    return clear
 
 
 def _interval_agrees(figures: Figures, scores: np.ndarray) -> np.ndarray:

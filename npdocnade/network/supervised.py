@@ -53,8 +53,3 @@ class SupervisedNetwork(Network):
         dsums, grads = hidden_backward(dropout_backward(dlogits @ params["V"]))
         dW = RowGradient(used, counts.T @ dsums, self.n_words)
         return float(loss), {**grads, "W": dW, "V": dlogits.T @ h, "d": dlogits.sum(axis=0)}
-
-
-def theme_logits(params: Params, hidden: np.ndarray) -> np.ndarray:
-    """(B, T) the log odds of each theme, from the documents' `hidden` states (B, H)."""
-    return hidden @ params["V"].T + params["d"]

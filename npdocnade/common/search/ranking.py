@@ -52,10 +52,13 @@ class Matches:
             self.lengths = np.concatenate([self.lengths, index.lengths])
         self.postings = {term: Postings(*np.hstack(found)) for term, found in parts.items()}
 
+    def frequency(self, term: Term) -> int:
+        """The number of documents that hold `term`."""
+        return len(self.postings[term].rows)
+
     def idf(self, term: Term) -> float:
         """The inverse document frequency of `term`, or 0 if no document holds it."""
-        frequency = len(self.postings[term].rows)
-        return idf(frequency, len(self.lengths)) if frequency else 0.0
+        return idf(self.frequency(term), len(self.lengths)) if self.frequency(term) else 0.0
 
     def count_terms(self, terms: list[Term]) -> np.ndarray:
         """(documents,) the number of `terms` that each document contains."""
@@ -71,12 +74,8 @@ class Matches:
         min_idf = MIN_IDF_SHARE * sum(map(self.idf, query.words))
         words = [term for term in query.words if query.is_short and term not in query.negated]
         important = [term for term in words + query.names if self.idf(term) >= min_idf]
-        found = [
-            term
-            for term in important + query.codes
-            if len(self.postings[term].rows) <= max_documents
-        ]
-        return found + query.whole
+        held_by_few = (x for x in important + query.codes if self.frequency(x) <= max_documents)
+        return [*held_by_few, *query.whole]
 
     def not_excluded(self) -> np.ndarray:
         """(documents,) true for those that hold no excluded term."""
@@ -103,8 +102,10 @@ class Matches:
         return scores / (scores.max(initial=0) or 1)
 
 
-def by_vector(cosines: np.ndarray, top: int) -> Hits:
-    """The `top` documents by their `cosines` (documents,), which are NaN for those left out."""
+def by_vector(cosines: np.ndarray | None, top: int) -> Hits:
+    """The `top` documents by their `cosines`: NaN for those left out, or None for all."""
+    if cosines is None:
+        return []
     return [{"index": int(row), "score": float(cosines[row])} for row in best_rows(cosines, top)]
 
 

@@ -78,9 +78,8 @@ class Scan(Searcher):
         if self._kept is not None and sentence_encoder(self._model):
             return unit_rows(np.asarray(self._kept[rows]))
         blocks = self._blocks(self._texts[row] for row in rows)
-        return unit_rows(
-            np.vstack([self._computed(texts, self._model.vectors) for texts in blocks])
-        )
+        vectors = [self._computed(texts, self._model.vectors) for texts in blocks]
+        return unit_rows(np.vstack(vectors))
 
     def _computed(self, texts: list[str], vectors_of: Callable[[Ragged], np.ndarray]) -> np.ndarray:
         encoded = self._encode(texts)

@@ -22,7 +22,7 @@ from .passages import passages
 from .query import Query, parse
 from .spelling import readable
 from .vectors import joined, sentence_encoder
-from .words import Postings, WordIndex
+from .words import Postings, Term, WordIndex
 
 METHODS = ("hybrid", "words", "vector")
 LANGUAGE_SAMPLE = 1000  # documents to guess the language from, if the model records none
@@ -56,27 +56,20 @@ class Searcher(ABC):
         _require("top", top, whole(1))
         _require("method", method, one_of(methods))
         if not self._by_words:
-            cosines = self._query_cosines(query)
-            return [] if cosines is None else ranking.by_vector(cosines, top)
+            return ranking.by_vector(self._query_cosines(query), top)
         parsed = parse(readable(query), function_words(self._language), self._language)
         cosines = None if method == "words" else self._query_cosines(parsed.text)
         if method == "vector":
             if cosines is not None and parsed.excluded:
                 cosines[~self._matches(parsed).not_excluded()] = np.nan
-            hits, weights = (
-                [] if cosines is None else ranking.by_vector(cosines, top),
-                parsed.weights,
-            )
+            return self._with_passages(ranking.by_vector(cosines, top), parsed.weights)
+        matches = self._matches(parsed)
+        if method == "words":
+            hits = ranking.by_words(matches, top)
         else:
-            matches = self._matches(parsed)
-            if method == "words":
-                hits = ranking.by_words(matches, top)
-            else:
-                shares = ranking.WITH_ENCODER if sentence_encoder(self._model) else ranking.NETWORK
-                hits = ranking.by_both(matches, cosines, self._vectors, self._counts, top, shares)
-            weights = matches.passage_weights()
-        shown = passages([self._texts[hit["index"]] for hit in hits], weights, self._language)
-        return [hit | {"passage": text} for hit, text in zip(hits, shown, strict=True)]
+            shares = ranking.WITH_ENCODER if sentence_encoder(self._model) else ranking.NETWORK
+            hits = ranking.by_both(matches, cosines, self._vectors, self._counts, top, shares)
+        return self._with_passages(hits, matches.passage_weights())
 
     def similar(self, index: int, top: int = 10) -> list[dict[str, Any]]:
         """Return the `top` other documents whose vectors are nearest to that of document `index`.
@@ -101,6 +94,10 @@ class Searcher(ABC):
         sample = (self._texts[row] for row in range(0, len(self), len(self) // LANGUAGE_SAMPLE + 1))
         return self._model.encoder.tokenizer.language or guess_language(sample).language
 
+    def _with_passages(self, hits: ranking.Hits, weights: dict[Term, float]) -> ranking.Hits:
+        shown = passages([self._texts[hit["index"]] for hit in hits], weights, self._language)
+        return [hit | {"passage": text} for hit, text in zip(hits, shown, strict=True)]
+
     def _matches(self, query: Query) -> ranking.Matches:
         matches = ranking.Matches(query, self._word_indexes())
         for term in query.negated:
@@ -118,12 +115,9 @@ class Searcher(ABC):
 
     def _query_cosines(self, query: str) -> np.ndarray | None:
         model, encoded = self._model, self._model.encoder.encode([query])
-        has_words = len(encoded.documents.words)
-        own = (
-            model.query_vector(encoded.documents)
-            if has_words
-            else np.zeros(model.width, np.float32)
-        )
+        own = np.zeros(model.width, np.float32)
+        if len(encoded.documents.words):
+            own = model.query_vector(encoded.documents)
         target = joined(model, own[None], encoded, [query])[0]
         return self._cosines(unit_rows(target)) if target.any() else None
 

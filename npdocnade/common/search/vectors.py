@@ -30,11 +30,6 @@ def joined(
     if not (encoder := sentence_encoder(model)):
         return vectors
     cleaned = texts if encoded.texts is None else encoded.texts
-    answers = (
-        "" if blank else text for text, blank in zip(cleaned, encoded.no_answer, strict=True)
-    )
-    parts = (
-        (1 - ENCODER_SHARE) ** 0.5 * unit_rows(vectors),
-        ENCODER_SHARE**0.5 * encoder.encode(answers),
-    )
-    return np.hstack(parts)
+    answers = ("" if blank else x for x, blank in zip(cleaned, encoded.no_answer, strict=True))
+    own = (1 - ENCODER_SHARE) ** 0.5 * unit_rows(vectors)
+    return np.hstack([own, ENCODER_SHARE**0.5 * encoder.encode(answers)])

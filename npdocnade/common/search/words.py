@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -76,11 +76,8 @@ class WordIndex:
     def _word_ids(self, term: Term) -> list[np.ndarray]:
         """For each word of `term`, the ids of the corpus's words that match it."""
         table = self.by_spelling if term.exact else self.by_stem
-        keys: Sequence[Iterable[str]] = (
-            [[plain(word)] for word in term.words]
-            if term.exact
-            else stem_keys(term.words, self.language)
-        )
+        spelt = ({plain(word)} for word in term.words)
+        keys = spelt if term.exact else stem_keys(term.words, self.language)
         slots = [{number for key in some for number in table.get(key, ())} for some in keys]
         if term.prefix:
             start, spellings = plain(term.words[-1]), self.by_spelling.items()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -12,7 +11,7 @@ from sklearn.utils import Tags
 from npdocnade.common.arguments import documented
 from npdocnade.common.errors import InputError
 from npdocnade.common.estimator import TextEstimator
-from npdocnade.text.encoder import Encoded, Encoder, require_words
+from npdocnade.text.encoder import Encoded, require_words
 from npdocnade.text.ragged import Ragged
 from npdocnade.text.texts import as_texts
 
@@ -21,9 +20,6 @@ from .model import ParentModel
 from .plain import PlainModel
 from .settings import DEFAULT_LIMITS, from_preset
 from .training.parent import fit_parent
-from .wordclasses.pathsfile import read_paths
-
-log = logging.getLogger(__name__)
 
 
 @documented
@@ -127,30 +123,15 @@ class DocumentVectors(TextEstimator[ParentModel], VectorArguments):
         settings = from_preset(self.get_params(False))
         with self._messages():
             encoder, encoded = self._learn_words(X, True, DEFAULT_LIMITS)
+            held_out = None if X_val is None else encoder.encode(as_texts(X_val)).documents
+            seed, checkpoints = self._seed(), self._execution().checkpoints
             self.model_ = fit_parent(
-                encoder,
-                encoded.documents,
-                None if X_val is None else encoder.encode(as_texts(X_val)).documents,
-                settings,
-                self._seed(),
-                self._paths(encoder),
-                self._execution().checkpoints,
+                encoder, encoded.documents, held_out, settings, seed, self.class_file, checkpoints
             )
         self.model_.choices = self._choices()
         if self.model_.training["interrupted"]:
             raise KeyboardInterrupt
         return encoded
-
-    def _paths(self, encoder: Encoder) -> dict[str, str] | None:
-        if not self.class_file:
-            return None
-        paths = read_paths(self.class_file, encoder.tokenizer.normalize)
-        if not (found := sum(word in paths for word in encoder.words)):
-            raise InputError(
-                f"{self.class_file}: has no word of the vocabulary: check `class_file`"
-            )
-        log.info(f"{self.class_file} has classes for {found:,} of {len(encoder.words):,} words")
-        return paths
 
     def _documents(self, X: Any) -> Ragged:
         return self._fitted.encoder.encode(as_texts(X)).documents

@@ -16,7 +16,7 @@ from npdocnade.common.errors import InputError
 from npdocnade.common.loading import load_model
 from npdocnade.common.progress import Progress
 from npdocnade.common.training.checkpoints import Checkpoints, fingerprint
-from npdocnade.common.training.parallel import Execution, Mapper, workers
+from npdocnade.common.training.parallel import HERE, Execution, Mapper, workers
 from npdocnade.common.training.runs import content_order
 from npdocnade.io.storage.modelfile import Saved
 from npdocnade.nn.gradients import Params
@@ -135,9 +135,9 @@ class ParentModel:
         changes = (own["K"] - self.params["K"] for _, own in groups)
         return replace(self, projection=fit_projection(changes))
 
-    def vectors(self, documents: Ragged, execution: Execution | None = None) -> np.ndarray:
+    def vectors(self, documents: Ragged, execution: Execution = HERE) -> np.ndarray:
         """(documents, width); zeros for a document with no words."""
-        with self.vectorizer(execution or Execution()) as vectors_of:
+        with self.vectorizer(execution) as vectors_of:
             return vectors_of(documents)
 
     def query_vector(self, query: Ragged) -> np.ndarray:
@@ -227,9 +227,8 @@ class ParentModel:
                 saved.array("projection.class_axes", C, min(C, CLASS_AXES)),
                 saved.array("projection.unit_axes", n, min(n, UNIT_AXES)),
             )
-        choices = {name: saved.header["arguments"].get(name) for name in VECTOR_SETTINGS}
         model = cls(settings, seed, encoder, network, params, saved.training(), counts, projection)
-        model.choices = choices
+        model.choices = {name: saved.header["arguments"].get(name) for name in VECTOR_SETTINGS}
         if settings.word_step == "vocabulary":
             model.document_counts = saved.array("document_counts", len(of_word), dtype=np.int64)
         return model

@@ -33,13 +33,11 @@ def split_names(names: str | Iterable[str]) -> tuple[str, ...]:
 
 def parameters_of(parts: Iterable[str]) -> tuple[str, ...]:
     """The parameters that `parts` are made of, in the order of the vector."""
-    return tuple(
-        name
-        for part in parts
-        for name in (
-            parameters_of(COMPOUNDS[part]) if part in COMPOUNDS else [MATRICES.get(part, part)]
-        )
-    )
+    names: tuple[str, ...] = ()
+    for part in parts:
+        inner = COMPOUNDS.get(part)
+        names += parameters_of(inner) if inner else (MATRICES.get(part, part),)
+    return names
 
 
 def width_of(parts: tuple[str, ...], shapes: Mapping[str, tuple[int, ...]]) -> int:

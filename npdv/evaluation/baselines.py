@@ -12,6 +12,7 @@ from npdocnade.text.ragged import Ragged
 
 from ..wordclasses.classes import WordClasses
 
+PV_DM_FIXED = {"dm": 1, "vector_size": 500, "epochs": 20, "alpha": 0.025}  # section 4.3
 # One of Table 2's settings. The window is wide because `sample` thins out the commonest words.
 PV_DM = {"window": 15, "min_count": 5, "negative": 10, "sample": 5e-5}
 PV_DM_GRID = {  # the paper's Table 2
@@ -35,17 +36,12 @@ def top_ngram_counts(documents: Ragged, shortest: int, longest: int, top: int) -
     for n in range(1, longest + 1):
         fits = tokens_left[starts] >= n
         starts = starts[fits]
-        kinds, numbers = np.unique(
-            numbers[fits] * base + words[starts + n - 1], return_inverse=True
-        )
+        extended = numbers[fits] * base + words[starts + n - 1]
+        kinds, numbers = np.unique(extended, return_inverse=True)
         if n >= shortest and len(kinds):
-            entries = (
-                np.ones(len(starts), np.float32),
-                (owners[starts].astype(np.int32), numbers.astype(np.int32)),
-            )
-            tables.append(
-                _commonest(sparse.csc_array(entries, shape=(len(documents), len(kinds))), top)
-            )
+            places = (owners[starts].astype(np.int32), numbers.astype(np.int32))
+            ones, shape = np.ones(len(starts), np.float32), (len(documents), len(kinds))
+            tables.append(_commonest(sparse.csc_array((ones, places), shape), top))
     empty = sparse.csc_array((len(documents), 1), dtype=np.float32)
     return _commonest(sparse.hstack(tables or [empty], format="csc"), top).tocsr()
 
@@ -69,11 +65,5 @@ def class_frequencies(documents: Ragged, classes: WordClasses) -> np.ndarray:
 def pv_dm(documents: Ragged, seed: int, settings: dict[str, Any] = PV_DM) -> np.ndarray:
     """(B, 500) as in the paper's section 4.3. With no negative samples it uses a tree softmax."""
     commonest = int(np.bincount(documents.words).max())
-    settings = settings | {
-        "min_count": min(settings["min_count"], commonest),
-        "hs": int(not settings["negative"]),
-    }
-    model = train_doc2vec(
-        documents, dm=1, vector_size=500, epochs=20, alpha=0.025, seed=seed, **settings
-    )
-    return model.dv.vectors
+    own = {"min_count": min(settings["min_count"], commonest), "hs": int(not settings["negative"])}
+    return train_doc2vec(documents, seed=seed, **PV_DM_FIXED | settings | own).dv.vectors

@@ -14,7 +14,7 @@ import numpy as np
 from sklearn.model_selection import ParameterGrid
 
 from npdocnade.common.errors import InputError
-from npdocnade.common.training.parallel import Execution
+from npdocnade.common.training.parallel import HERE, Execution
 from npdocnade.nn.layers import unit_rows
 from npdocnade.text.encoder import Encoder
 from npdocnade.text.ragged import Ragged
@@ -116,7 +116,7 @@ def parent_blocks(
     names: Sequence[str],
     choices: Mapping[str, Any],
     seen: np.ndarray | None = None,
-    execution: Execution | None = None,
+    execution: Execution = HERE,
 ) -> dict[str, Block]:
     """The blocks `names`. A projection, if one is missing, is fitted to the `seen` rows or all."""
     blocks = {}

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import clone
 
 from npdocnade.common.progress import Progress
-from npdocnade.common.training.parallel import Execution, workers
+from npdocnade.common.training.parallel import HERE, Execution, workers
 
 from ..estimator import DocumentVectors
 from . import baselines
@@ -61,16 +61,12 @@ def prepare(
 
 
 def cross_validate(
-    comparison: Comparison,
-    n_folds: int,
-    repeats: int,
-    seed: int,
-    execution: Execution | None = None,
+    comparison: Comparison, n_folds: int, repeats: int, seed: int, execution: Execution = HERE
 ) -> list[dict[str, Any]]:
     """One row of scores per feature; the folds are independent jobs."""
     folds = make_folds(comparison.genres, n_folds, repeats, seed)
     predictions, progress = [], Progress(len(folds))
-    with workers(comparison, execution or Execution()) as run_all:
+    with workers(comparison, execution) as run_all:
         for done, result in enumerate(run_all(run_fold, folds), 1):
             predictions.append(result)
             progress.update(done, f"fold {done}/{len(folds)}, {{left}} left")

@@ -89,10 +89,8 @@ class CustomCell(Custom):
             answer = self.backward(*dnew, cache) if self.backward else cache(*dnew)
             grads, dx, *dstate = self._tuple(answer, count + 2, "backward")
             if not isinstance(grads, Mapping) or grads.keys() != params.keys():
-                raise InputError(
-                    f"the cell {self.name!r}: backward must return first a dict with a gradient "
-                    f"for each of {', '.join(params)}"
-                )
+                wanted = f"a dict with a gradient for each of {', '.join(params)}"
+                raise self._fault(f"backward must return first {wanted}")
             for name, value in params.items():
                 self._require_shape(f"the gradient of {name}", grads[name], value.shape)
             for array in (dx, *dstate):
@@ -103,28 +101,26 @@ class CustomCell(Custom):
 
     def as_cell(self) -> Cell:
         """What the network runs. Its vector joins the changes of its biases and of b_c."""
-        biases = tuple(name for name, s in self._shapes(CHECKED_UNITS).items() if len(s) == 1)
+        biases = self._biases()
         return Cell(
             shapes=lambda n_words, n: {"U": (n_words, n), **self._shapes(n)},
-            run=lambda params, words, fresh, state: self._run(biases, params, words, fresh, state),
+            run=self._run,
             state_arrays=self.state_arrays,
             adaptable=biases,
             adapt=(*biases, "b_c"),
             parts=(*biases, "b_c"),
         )
 
+    def _biases(self) -> tuple[str, ...]:
+        return tuple(name for name, shape in self._shapes(CHECKED_UNITS).items() if len(shape) == 1)
+
     def _run(
-        self,
-        biases: tuple[str, ...],
-        params: Params,
-        words: np.ndarray,
-        fresh: np.ndarray,
-        state: State,
+        self, params: Params, words: np.ndarray, fresh: np.ndarray, state: State
     ) -> tuple[np.ndarray, State, Backward]:
         """The steps of a window, and backpropagation through time: see `cell.Run`."""
         x, keep = params["U"][words], ~fresh[..., None]
         own = {name: value for name, value in params.items() if name not in TAKEN}
-        for name in biases:
+        for name in self._biases():
             own[name] = np.broadcast_to(own[name], (x.shape[1], own[name].shape[-1]))
         h, tape = np.empty_like(x), []
         for t in range(len(words)):
@@ -156,15 +152,15 @@ class CustomCell(Custom):
         if not isinstance(shapes, Mapping) or not all(
             isinstance(shape, tuple) and len(shape) in (1, 2) for shape in shapes.values()
         ):
-            raise InputError(
-                f"the cell {self.name!r}: `shapes` must return a dict from each name to the shape "
-                "of a matrix or a bias, such as (n, n) or (n,)"
+            raise self._fault(
+                "`shapes` must return a dict from each name to the shape of a matrix or a bias, "
+                "such as (n, n) or (n,)"
             )
         for name in shapes:
             if name in TAKEN + TAKEN_IN_FILE or not str(name).isidentifier():
-                raise InputError(
-                    f"the cell {self.name!r}: rename the parameter {name!r}: a name has letters, "
-                    f"digits and _, and is none of {', '.join(TAKEN + TAKEN_IN_FILE)}"
+                raise self._fault(
+                    f"rename the parameter {name!r}: a name has letters, digits and _, and is none "
+                    f"of {', '.join(TAKEN + TAKEN_IN_FILE)}"
                 )
         return dict(shapes)
 
@@ -175,13 +171,12 @@ class CustomCell(Custom):
             "forward": "each array of the new state, and a cache",
             "backward": "a dict of gradients, dx, and a gradient for each array of the old state",
         }
-        raise InputError(
-            f"the cell {self.name!r}: {function} must return {count} values: {wanted[function]}"
-        )
+        raise self._fault(f"{function} must return {count} values: {wanted[function]}")
 
     def _require_shape(self, what: str, array: Any, shape: tuple[int, ...]) -> None:
         if (found := np.shape(array)) != shape:
             advice = ": keep a row for each document" if found == shape[1:] else ""
-            raise InputError(
-                f"the cell {self.name!r}: {what} must have the shape {shape}, not {found}{advice}"
-            )
+            raise self._fault(f"{what} must have the shape {shape}, not {found}{advice}")
+
+    def _fault(self, message: str) -> InputError:
+        return InputError(f"the cell {self.name!r}: {message}")

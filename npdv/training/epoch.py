@@ -1,6 +1,7 @@
 """The parent language model: its classes, its first weights, and an epoch of truncated BPTT."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -51,12 +52,6 @@ def _leading(documents: Ragged, order: np.ndarray, n_tokens: int) -> Ragged:
     return documents.take(order[:enough])
 
 
-def given_classes(paths: Mapping[str, str], words: Sequence[str]) -> WordClasses:
-    """The classes of a user's {word: path}. The words that it lacks share one more class."""
-    spare = "1" * (1 + max(map(len, paths.values())))
-    return WordClasses.from_paths([paths.get(word, spare) for word in words])
-
-
 def initial_params(model: LanguageModel, counts: np.ndarray, rng: np.random.Generator) -> Params:
     """Random matrices, and output biases that already give the word frequencies `counts` (V,)."""
     params = {name: np.zeros(shape, np.float32) for name, shape in model.shapes.items()}
@@ -88,7 +83,5 @@ def make_task(
                 values_of(gradient)[...] /= n_targets
             yield Step(-float(log_p.sum()) / n_targets, grads, done)
 
-    def validate(params: Params) -> float:
-        return model.perplexity(params, held_out)
-
+    validate = partial(model.perplexity, documents=held_out)
     return Task(steps, validate if len(held_out.words) else None)

@@ -1,8 +1,8 @@
 """From encoded documents to a trained parent."""
 
 import logging
-from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -22,7 +22,8 @@ from ..adaptation.parts import REDUCED
 from ..model import ParentModel
 from ..network.network import LanguageModel
 from ..settings import Settings
-from .epoch import find_classes, given_classes, initial_params, make_task, sample_passages
+from ..wordclasses.pathsfile import read_classes
+from .epoch import find_classes, initial_params, make_task, sample_passages
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +34,14 @@ def fit_parent(
     held_out: Ragged | None,
     settings: Settings,
     seed: int,
-    paths: Mapping[str, str] | None,
+    class_file: str | Path | None,
     checkpoints: Checkpoints,
 ) -> ParentModel:
-    """Find the word classes, unless the user gives their `paths`, and train the language model.
+    """Find the word classes, unless a `class_file` has them, and train the language model.
 
     After Ctrl-C it returns the best model so far, with `interrupted` set in its record.
     """
+    classes = read_classes(class_file, encoder) if class_file else None
     order, n_words = content_order(documents, seed), len(encoder.words)
     if held_out is None:
         order, chosen = hold_out(order, settings.validation_fraction)
@@ -49,8 +51,7 @@ def fit_parent(
     if len(held_out.words) or documents.lengths[order].sum() <= settings.max_tokens:
         settings = replace(settings, max_tokens=0)
 
-    if paths:
-        classes = given_classes(paths, encoder.words)
+    if classes is not None:
         settings = replace(settings, class_method="file")
     else:
         if n_words < settings.n_classes:

@@ -1,5 +1,6 @@
 """Word classes in the usual `paths` format: bits, a word and its count on each line."""
 
+import logging
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -7,6 +8,11 @@ from pathlib import Path
 from npdocnade.common.errors import InputError
 from npdocnade.io.reading.decoding import numbered_lines
 from npdocnade.io.storage.atomic import atomic_write
+from npdocnade.text.encoder import Encoder
+
+from .classes import WordClasses
+
+log = logging.getLogger(__name__)
 
 _LINE = re.compile(r"([01]+)\s+(.+?)(?:\s+(\d+))?")
 
@@ -24,6 +30,16 @@ def read_paths(path: str | Path, normalize: Callable[[str], str]) -> dict[str, s
     if not entries:
         raise InputError(f"{path}: is empty: `class_file` needs one line per word")
     return {word: bits for _, word, bits in sorted(entries)}
+
+
+def read_classes(path: str | Path, encoder: Encoder) -> WordClasses:
+    """The classes of the `encoder`'s words. Those that the file lacks share one more class."""
+    paths = read_paths(path, encoder.tokenizer.normalize)
+    if not (found := sum(word in paths for word in encoder.words)):
+        raise InputError(f"{path}: has no word of the vocabulary: check `class_file`")
+    log.info(f"{path} has classes for {found:,} of {len(encoder.words):,} words")
+    spare = "1" * (1 + max(map(len, paths.values())))
+    return WordClasses.from_paths([paths.get(word, spare) for word in encoder.words])
 
 
 def write_paths(path: str | Path, entries: Iterable[tuple[str, str, int]]) -> None:

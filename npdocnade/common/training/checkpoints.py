@@ -43,9 +43,8 @@ class Checkpoints:
                 self.folder.mkdir(exist_ok=True)
                 if (self.folder / SUPERSEDED).exists():
                     self._remove(f"*{SUFFIX}", SUPERSEDED)
-            write_model(
-                self.folder / self._file_name(name, work), KIND, {**header, "work": work}, arrays
-            )
+            path = self.folder / self._file_name(name, work)
+            write_model(path, KIND, {**header, "work": work}, arrays)
 
     def load(self, name: str, work: str) -> Saved | None:
         """What was saved as `name`, if anything. It is an error if that was for other `work`."""

@@ -43,6 +43,9 @@ class Execution(NamedTuple):
         return self
 
 
+HERE = Execution()  # in this process, unless joblib's `parallel_config` says otherwise
+
+
 @contextmanager
 def workers(shared: Any, execution: Execution) -> Iterator[Mapper]:
     """Gives a `map(job, items)` that yields results in order.

@@ -131,9 +131,8 @@ class Run:
         progress = Progress(max_iter, saved_epoch)
         may_stop = bool(task.validate and self.schedule.n_iter_no_change)
         bound = "about " if may_stop else ""
-        progress.total = (
-            expected_epochs(state, self.schedule, task.measure) if may_stop else max_iter
-        )
+        if may_stop:
+            progress.total = expected_epochs(state, self.schedule, task.measure)
         with np.errstate(all="ignore"):  # the loop reports a loss that is not finite, with advice
             for share in train(state, task, self.schedule, self.seed):
                 epoch = len(state.history) + (share < 1)

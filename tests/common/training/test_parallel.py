@@ -23,7 +23,7 @@ from tests.samples import themed, write_corpus, write_embeddings
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def many_jobs(monkeypatch, workspace):
     """Three groups of documents, each a job of its own."""
     monkeypatch.setattr(npdv_model, "JOB_TOKENS", 1)
@@ -32,9 +32,8 @@ def many_jobs(monkeypatch, workspace):
 
 
 @pytest.fixture
-def cluster(tmp_path, request):
-    """The address of a scheduler with two workers of one thread, unless the test sets a number."""
-    n_workers = getattr(request, "param", 2)
+def cluster(tmp_path):
+    """The address of a scheduler with two workers of one thread."""
     distributed = pytest.importorskip("distributed")
     file = tmp_path / "scheduler.json"
     dask = [str(Path(sys.executable).with_name("dask"))]
@@ -43,11 +42,11 @@ def cluster(tmp_path, request):
         subprocess.Popen(
             [*dask, *role, *LOOPBACK, "--scheduler-file", file], stderr=subprocess.DEVNULL
         )
-        for role in (["scheduler", "--port", "0"], *[worker] * n_workers)
+        for role in (["scheduler", "--port", "0"], worker, worker)
     ]
     try:
         with distributed.Client(scheduler_file=str(file), timeout=60) as client:
-            client.wait_for_workers(n_workers, timeout=60)
+            client.wait_for_workers(2, timeout=60)
         yield json.loads(file.read_text())["address"]
     finally:
         for process in processes:
@@ -67,6 +66,7 @@ def same_results(run, where):
     assert run.json(f"{evaluate} {where}") == run.json(evaluate)
 
 
+@pytest.mark.usefixtures("many_jobs")
 def test_local_jobs_give_the_same_on_one_thread_each(run):
     same_results(run, "--jobs 2")
     with workers(None, Execution(2)) as run_all:
@@ -103,7 +103,9 @@ def test_no_n_jobs_leaves_the_choice_to_parallel_config():
         assert list(run_all(pow, range(3))) == [1, 2, 4]  # this backend cannot stream results
 
 
+@pytest.mark.usefixtures("many_jobs")
 def test_a_cluster_gives_the_same_even_when_a_worker_is_killed(run, cluster, tmp_path, monkeypatch):
+    """One test, because each new worker takes seconds to start."""
     same_results(run, f"--scheduler {cluster}")
     adapt_job, marker = npdv_model._adapt_job, str(tmp_path / "killed")
 
@@ -122,16 +124,17 @@ def test_a_cluster_gives_the_same_even_when_a_worker_is_killed(run, cluster, tmp
     assert os.path.exists(marker)
     assert_array_equal(np.load("survived.npy"), np.load("here.npy"))
 
-
-@pytest.mark.parametrize("cluster", [1], indirect=True)
-def test_a_cluster_of_one_thread_runs_the_jobs(run, cluster):
-    run("npdv vectorize corpus.csv -m npdv.npz -o here.npy")
-    run(f"npdv vectorize corpus.csv -m npdv.npz -o there.npy --scheduler {cluster}")
-    assert_array_equal(np.load("there.npy"), np.load("here.npy"))
+    # What is left is a cluster of one thread, which must still be the one to run the jobs.
+    monkeypatch.setattr(npdv_model, "_adapt_job", adapt_job)
+    monkeypatch.setattr(adapt_job, "__module__", npdv_model.__name__)
+    alone = run(f"npdv vectorize corpus.csv -m npdv.npz -o alone.npy --scheduler {cluster}")
+    assert "running on 1 workers" in alone.stderr
+    assert_array_equal(np.load("alone.npy"), np.load("here.npy"))
     with workers(None, Execution(scheduler=cluster)) as run_all:
         assert os.getpid() not in run_all(lambda *_: os.getpid(), range(2))
 
 
+@pytest.mark.usefixtures("workspace")
 def test_an_unreachable_scheduler_is_named_before_any_training(run, monkeypatch):
     pytest.importorskip("distributed")
     monkeypatch.setattr(parallel, "CONNECT_SECONDS", 0.3)

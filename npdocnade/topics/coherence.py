@@ -14,23 +14,18 @@ def presence(counts: sparse.csr_array) -> sparse.csc_array:
     return sparse.csc_array(counts[np.diff(counts.indptr) > 0] > 0, dtype=np.float32)
 
 
-def pair_npmi(holds: sparse.csc_array, words: Sequence[int] | np.ndarray) -> np.ndarray:
-    """(n, n) the normalized pointwise mutual information of `words` (n,), over whole documents.
+def npmi(holds: sparse.csc_array, words: Sequence[int] | np.ndarray) -> float:
+    """The normalized pointwise mutual information of `words` over whole documents; 0 for one word.
 
-    It runs from -1, for a pair never seen together, through 0, for chance, to 1.
+    It is a mean over pairs: -1 for a pair never seen together, 0 for chance, and 1 at most.
     """
     columns = holds[:, words]
-    joint = (columns.T @ columns).toarray().astype(np.float64) / holds.shape[0]
-    alone = joint.diagonal()
+    shares = (columns.T @ columns).toarray().astype(np.float64) / holds.shape[0]
+    a, b = np.triu_indices(len(words), 1)
+    joint = shares[a, b]
     with np.errstate(divide="ignore", invalid="ignore"):
-        scores = np.log(joint / np.outer(alone, alone)) / -np.log(joint)
-    return np.select([joint == 0, joint == 1], [-1.0, 1.0], scores)
-
-
-def npmi(holds: sparse.csc_array, words: Sequence[int] | np.ndarray) -> float:
-    """The mean NPMI over the pairs of `words`; 0 when there is no pair."""
-    pairs = pair_npmi(holds, words)[np.triu_indices(len(words), 1)]
-    return float(pairs.mean()) if len(pairs) else 0.0
+        pairs = np.log(joint / (shares[a, a] * shares[b, b])) / -np.log(joint)
+    return float(np.select([joint == 0, joint == 1], [-1.0, 1.0], pairs).mean()) if len(a) else 0.0
 
 
 def c_v(documents: Ragged, topics: Sequence[np.ndarray]) -> list[float]:

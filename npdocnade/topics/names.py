@@ -56,10 +56,10 @@ def choose_name(
 def told_apart(names: Sequence[str], goes_first: Sequence[bool]) -> tuple[str, ...]:
     """`names`, with a number after any that repeats another, as those of earlier releases may."""
     result, seen = list(names), {name.casefold() for name in RESERVED}
-    every = {name.casefold() for name in names}
     for row in sorted(range(len(names)), key=lambda row: not goes_first[row]):
         if names[row].casefold() in seen:
-            result[row] = next(x for x in _numbered(names[row]) if x.casefold() not in seen | every)
+            every = {name.casefold() for name in result}
+            result[row] = next(x for x in _numbered(names[row]) if x.casefold() not in every)
         seen.add(result[row].casefold())
     return tuple(result)
 

@@ -4,7 +4,7 @@ import functools
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Set
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -54,13 +54,15 @@ class PhraseFinder:
     def __init__(self, corpus: Corpus, stem_ids: np.ndarray) -> None:
         self.corpus, self.stem_ids, self.tokenizer = corpus, stem_ids, corpus.encoder.tokenizer
         self.stem_of = dict(zip(corpus.encoder.words, stem_ids.tolist(), strict=True))
-        self.idioms = _idioms(self._texts(corpus.distinct[:IDIOM_DOCUMENTS]), self.tokenizer)
-        self.tokens = functools.cache(self.tokenizer.split)
+        self.texts, self.tokens = corpus.encoded.texts or (), functools.cache(self.tokenizer.split)
+        rows = corpus.distinct[:IDIOM_DOCUMENTS] if self.texts else ()
+        self.idioms = _idioms((self.texts[row] for row in rows), self.tokenizer)
 
     def phrases(self, words: np.ndarray, rows: np.ndarray) -> Iterator[Phrase]:
         """Each of `words` alone, and in the phrases that are common in the documents `rows`."""
         rows, vocabulary = rows[:READ_DOCUMENTS], self.corpus.encoder.words
-        texts, columns = self._texts(rows), self.corpus.counts[rows].tocsc()
+        texts = [self.texts[row] for row in rows if self.texts]
+        columns = self.corpus.counts[rows].tocsc()
         fewest, starts = max(LEAST_SHARE * len(rows), PHRASE_DOCUMENTS), columns.indptr
 
         @functools.cache
@@ -69,13 +71,12 @@ class PhraseFinder:
             return {vocabulary[i]: columns.indices[starts[i] : starts[i + 1]].tolist() for i in ids}
 
         for word, stem in ((vocabulary[i], int(self.stem_ids[i])) for i in words):
-            spans = [
-                (row, texts[row], *match.span())
-                for form, holders in (forms(stem).items() if texts else ())
-                for find in [_word_pattern(form, self.tokenizer).finditer]
-                for row in holders
-                for match in islice(find(texts[row]), OCCURRENCES)
-            ]
+            spans: list[Span] = []
+            for form, holders in forms(stem).items() if texts else ():
+                find = _word_pattern(form, self.tokenizer).finditer
+                for row in holders:
+                    matches = islice(find(texts[row]), OCCURRENCES)
+                    spans += [(row, texts[row], *match.span()) for match in matches]
             found = list(self._grown(spans, fewest)) if spans else []
             if all(phrase.stems != (stem,) for phrase in found):
                 found.append(alone(word, self.tokenizer)._replace(stems=(stem,)))
@@ -86,10 +87,6 @@ class PhraseFinder:
                     yield phrase._replace(documents=held[0])
                 elif len(documents := set(phrase.documents).intersection(*held)) >= fewest:
                     yield phrase._replace(documents=documents)
-
-    def _texts(self, rows: np.ndarray) -> list[str]:
-        texts = self.corpus.encoded.texts
-        return [] if texts is None else [texts[row] for row in rows.tolist()]
 
     def _grown(self, spans: list[Span], fewest: float, steps: str = "") -> Iterator[Phrase]:
         """The phrase at `spans`, and the longer ones at `fewest` of them, up to any punctuation.
@@ -137,7 +134,7 @@ class PhraseFinder:
         )
 
 
-def _idioms(texts: Sequence[str], tokenizer: Tokenizer) -> set[tuple[str, str]]:
+def _idioms(texts: Iterable[str], tokenizer: Tokenizer) -> set[tuple[str, str]]:
     """The pairs in which a stop word belongs to its neighbour."""
     sample = "\n".join(text[:IDIOM_CHARACTERS] for text in texts)
     words = re.findall(r"[\w'’]+|[^ -]", sample.lower())

@@ -128,6 +128,13 @@ def test_a_large_theme_that_shares_most_of_its_words_with_an_old_one_gets_a_topi
     assert np.mean(new.predict(texts) == old.predict(texts)) > 0.95
 
 
+def test_new_themes_get_topics_when_they_are_most_of_the_corpus():
+    old = DocNADE(n_topics=2, hidden_layer_sizes=32).fit(corpus((60, 60))[0])
+    texts, themes = corpus((20, 20, 100, 100, 100), seed=1)
+    found = DocNADE(topics_from=old, hidden_layer_sizes=32).fit(texts).predict(texts)
+    assert np.array_equal(found >= 2, ~np.isin(themes, THEMES[:2]))
+
+
 def test_the_same_kind_of_data_gets_no_new_topic(model, tmp_path):
     new = DocNADE(topics_from=model, hidden_layer_sizes=32).fit(corpus(SIZES, seed=1)[0])
     assert names(new) == names(model)

@@ -68,6 +68,11 @@ def test_a_signature_does_not_name_a_topic(passage, n_holders, leads):
     )
 
 
+def test_a_name_is_not_taken_from_the_few_documents_beside_a_repeated_one():
+    found = described(["thanks"] * 200 + ["refund a", "refund b", "goal"], [0] * 202 + [1])
+    assert found["names"] == ("Mixed", "goal")
+
+
 def test_short_texts_are_repeats_only_if_they_are_worded_alike(topic_model):
     long = "the rocket and the probe left the orbit of the moon"
     texts = ["The moon", "the moon ", "A moon!", long, f"{long} https://example.com/1"]

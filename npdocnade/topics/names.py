@@ -14,6 +14,7 @@ RESERVED = {OTHER: ("fit no topic", "`drop`"), NO_ANSWER: ("say nothing", "`igno
 MOST_PHRASES = 3
 MOST_CHARACTERS = 40  # no further phrase is added beyond this length
 WORD_GAIN, PHRASE_GAIN = 0.27, 0.14  # that a further one needs, as a share of the first's
+FRAGMENT = 0.1  # a phrase that is less whole is never added just to reach more documents
 
 
 def choose_name(
@@ -21,7 +22,8 @@ def choose_name(
 ) -> str:
     """A name from the best of a topic's `phrases`, with other words than any name that is `taken`.
 
-    Only stems with `weights` are used, and none twice. Length helps a phrase less and less.
+    Only stems with `weights` are used, and none twice. A further phrase must gain enough,
+    unless most documents have no word of the name so far.
     """
 
     def gain(phrase: Phrase) -> float:
@@ -34,18 +36,22 @@ def choose_name(
     written = [word for phrase in left for word in written_words(phrase.text)]
     stem_of = dict(zip(written, stems(written, language), strict=True))
     parts = {p.text: {*p.stems, *map(stem_of.get, written_words(p.text))} for p in left}
+    reach = unreached = set().union(*(phrase.documents for phrase in left))
     best: list[str] = []
     spare, top = [], max(map(gain, left), default=0)
     while left:
         phrase = max(left, key=gain)
-        is_short = len(", ".join([*best, phrase.text])) <= MOST_CHARACTERS
+        alike = [other for other in left if parts[other.text] & parts[phrase.text]]
         is_good = gain(phrase) >= top * (WORD_GAIN if len(phrase.stems) == 1 else PHRASE_GAIN)
+        is_good |= len(unreached) > len(reach) / 2 and phrase.wholeness > FRAGMENT
+        is_short = len(", ".join([*best, phrase.text])) <= MOST_CHARACTERS
         if not best or len(best) < MOST_PHRASES and is_short and is_good:
             best.append(phrase.text)
             covered |= phrase.documents
+            unreached = unreached.difference(*(other.documents for other in alike))
         else:
             spare.append(phrase.text)
-        left = [other for other in left if not parts[other.text] & parts[phrase.text]]
+        left = [other for other in left if other not in alike]
 
     first = ", ".join(best) or MIXED
     others = (", ".join([*best[: MOST_PHRASES - 1], text]) for text in spare)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..text.languages import lower
 from ..text.negation import negation_marks
 from ..text.scripts import UNSPACED, marks
 from ..text.tokens import SENTENCE_MARKS, Tokenizer
@@ -24,7 +25,7 @@ IDIOM_DOCUMENTS, IDIOM_CHARACTERS = 500, 300  # are read of the corpus, and of e
 IDIOM_SHARE = 1 / 3  # of each word's uses are beside the other, as in "per cent" and "top up"
 GRAMMAR_WORDS = 10  # the commonest stop words are in no idiom
 
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_UNSPACED, _LETTER = re.compile(f"[{UNSPACED}]"), re.compile(f"[^\\W_{UNSPACED}]")
 
 Span = tuple[int, str, int, int]  # a document, its text, and a start and an end in that
 
@@ -32,7 +33,7 @@ Span = tuple[int, str, int, int]  # a document, its text, and a start and an end
 class Phrase(NamedTuple):
     text: str  # as it is most often written
     stems: tuple[int, ...] = ()  # of its tokens; -1 for one outside the vocabulary
-    documents: Set[int] = frozenset()
+    documents: Set[int] = frozenset()  # if left empty, all that hold its stem
     wholeness: float = 1  # near 0 for a mere part of phrases: "economic", "leader Yasser"
 
 
@@ -54,14 +55,15 @@ class PhraseFinder:
     def __init__(self, corpus: Corpus, stem_ids: np.ndarray) -> None:
         self.corpus, self.stem_ids, self.tokenizer = corpus, stem_ids, corpus.encoder.tokenizer
         self.stem_of = dict(zip(corpus.encoder.words, stem_ids.tolist(), strict=True))
-        self.texts, self.tokens = corpus.encoded.texts or (), functools.cache(self.tokenizer.split)
-        rows = corpus.distinct[:IDIOM_DOCUMENTS] if self.texts else ()
+        self.texts = corpus.encoded.texts or ()
+        rows = corpus.distinct[: IDIOM_DOCUMENTS if self.texts else 0]
         self.idioms = _idioms((self.texts[row] for row in rows), self.tokenizer)
 
     def phrases(self, words: np.ndarray, rows: np.ndarray) -> Iterator[Phrase]:
         """Each of `words` alone, and in the phrases that are common in the documents `rows`."""
         rows, vocabulary = rows[:READ_DOCUMENTS], self.corpus.encoder.words
         texts = [self.texts[row] for row in rows if self.texts]
+        lowered = [_lower(text, self.tokenizer) for text in texts]  # faster than ignoring case
         columns = self.corpus.counts[rows].tocsc()
         fewest, starts = max(LEAST_SHARE * len(rows), PHRASE_DOCUMENTS), columns.indptr
 
@@ -73,25 +75,25 @@ class PhraseFinder:
         for word, stem in ((vocabulary[i], int(self.stem_ids[i])) for i in words):
             spans: list[Span] = []
             for form, holders in forms(stem).items() if texts else ():
-                find = _word_pattern(form, self.tokenizer).finditer
-                for row in holders:
-                    matches = islice(find(texts[row]), OCCURRENCES)
-                    spans += [(row, texts[row], *match.span()) for match in matches]
+                written = _lower(alone(form, self.tokenizer).text.split(" ")[-1], self.tokenizer)
+                spans += [(row, texts[row], *at) for row, at in _places(written, holders, lowered)]
             found = list(self._grown(spans, fewest)) if spans else []
             if all(phrase.stems != (stem,) for phrase in found):
                 found.append(alone(word, self.tokenizer)._replace(stems=(stem,)))
             for phrase in found:
                 # The counts know which documents have a word, and which have only its negation.
-                held = [set().union(*forms(own).values()) for own in phrase.stems]
-                if len(held) == 1:
-                    yield phrase._replace(documents=held[0])
-                elif len(documents := set(phrase.documents).intersection(*held)) >= fewest:
+                held = set.intersection(*(set().union(*forms(s).values()) for s in phrase.stems))
+                if not phrase.documents:
+                    yield phrase._replace(documents=held)
+                elif len(documents := phrase.documents & held) >= fewest:
                     yield phrase._replace(documents=documents)
 
-    def _grown(self, spans: list[Span], fewest: float, steps: str = "") -> Iterator[Phrase]:
-        """The phrase at `spans`, and the longer ones at `fewest` of them, up to any punctuation.
+    def _grown(
+        self, spans: list[Span], fewest: float, steps: str = "", shorter: list[str] | None = None
+    ) -> Iterator[Phrase]:
+        """The phrase at `spans`, and the longer ones in `fewest` documents, up to any punctuation.
 
-        `steps` has a letter for each word added: all those on the right (R) come before the left.
+        Its `steps` go right (R), and then left (L). The last must add to the tokens, `shorter`.
         """
         wider, step, stem = defaultdict(list), _patterns()[1].match, self.stem_of.get
         for row, text, start, end in spans:
@@ -102,36 +104,29 @@ class PhraseFinder:
                 word = match[1].lower()
                 wider["R", stem(word, word)].append((row, text, start, match.end()))
         text = _usual_spelling(spans)
-        words, written = self.tokens(text), written_words(text) or [text]
+        words, written = self.tokenizer.split(text), written_words(text) or [text]
+        is_tight = words != shorter or "-" in text and " " not in text  # follow-up
+        sides = "L" if "L" in steps else "LR" if is_tight else "R"
         # A phrase is cut off if one word keeps joining it, and a lone word if any do.
         joins: Counter[tuple[str, object]] = Counter()
         for (side, other), own in wider.items():
-            pair = (other, written[0]) if side == "L" else (written[-1], other)
-            if other not in self.tokenizer.stop_words or pair in self.idioms:
+            is_idiom = ((other, written[0]) if side == "L" else (written[-1], other)) in self.idioms
+            if is_idiom or other not in self.tokenizer.stop_words:
                 joins[side, other if len(words) > 1 else None] += len(own)
-            if len(own) >= fewest and len(steps) + 1 < MOST_WRITTEN and "LR" not in steps + side:
-                yield from self._grown(own, fewest, steps + side)
-        if words and self._is_tight(text, words):
+            is_common = len(own) >= fewest and len({span[0] for span in own}) >= fewest
+            if is_common and side in sides and len(steps) + 1 < MOST_WRITTEN:
+                yield from self._grown(own, fewest, steps + side, None if is_idiom else words)
+        is_doubled = len(set(words)) < len(words) == len(written)  # unlike "face to face"
+        # A reader of one language would take the other's stop words for the topic's own.
+        is_unclear = self.tokenizer.other_languages and len(text.split()) > len(words)
+        if words and is_tight and not (is_doubled or is_unclear):
             apart = 1 - max(joins.values(), default=0) / (len(spans) + 1)
-            # So is one that follows a number: "year old", "per cent".
+            # "year old" and "per cent" are cut off from their numbers.
             counted = sum(at > 1 and whole[at - 2].isdigit() for _, whole, at, _ in spans)
             wholeness = min(2 * apart, 1) * (1 - counted / (len(spans) + 1))
-            yield Phrase(text, tuple(stem(w, -1) for w in words), {s[0] for s in spans}, wholeness)
-
-    def _is_tight(self, text: str, words: list[str]) -> bool:
-        """Whether `text` needs its first and its last word, as it would not a leading "the"."""
-        parts = list(_patterns()[0].finditer(text))
-        if len(parts) < 2 or not (" " in text or _UNSPACED.search(text)):
-            return True
-        if len(set(words)) < len(words) == len(parts):  # a doubled word, unlike "face to face"
-            return False
-        if self.tokenizer.other_languages and len(text.split()) > len(words):
-            return False  # a reader of one language would take the other's stop words for words
-        ends = (parts[-2:], text[: parts[-2].end()]), (parts[:2], text[parts[1].start() :])
-        return all(
-            (a[0].lower(), b[0].lower()) in self.idioms or self.tokens(rest) != words
-            for (a, b), rest in ends
-        )
+            is_one_word = not steps or len(words) == 1 and "_" in words[0]  # negated in any way
+            rows = set() if is_one_word else {span[0] for span in spans}
+            yield Phrase(text, tuple(stem(word, -1) for word in words), rows, wholeness)
 
 
 def _idioms(texts: Iterable[str], tokenizer: Tokenizer) -> set[tuple[str, str]]:
@@ -144,13 +139,20 @@ def _idioms(texts: Iterable[str], tokenizer: Tokenizer) -> set[tuple[str, str]]:
     return {(a, b) for (a, b), n in pairs.items() if n > 2 + IDIOM_SHARE * max(uses[a], uses[b])}
 
 
-def _word_pattern(word: str, tokenizer: Tokenizer) -> re.Pattern[str]:
-    letters = list(map(re.escape, alone(word, tokenizer).text.split(" ")[-1] or " "))
-    if not _UNSPACED.match(word):  # a pattern that starts with a letter is faster than with \b
-        other = r"(?a:\w)" if word.isascii() else r"\w"  # "app" may stand among Chinese words
-        letters[0] += f"(?<!{other}.)"
-        letters[-1] += f"(?!{other})"
-    return re.compile("[.-]?".join(letters[:4]) + "".join(letters[4:]), re.I)  # U.S, Wi-Fi
+def _lower(text: str, tokenizer: Tokenizer) -> str:
+    return lower(text.replace("İ", "i"), tokenizer.language)  # İ would become two characters
+
+
+def _places(word: str, rows: list[int], texts: list[str]) -> Iterator[tuple[int, tuple[int, int]]]:
+    pattern = re.compile("[.-]?".join(map(re.escape, word[:4])) + re.escape(word[4:]))  # U.S, Wi-Fi
+
+    def is_whole(match: re.Match[str]) -> bool:
+        text, (start, end) = match.string, match.span()
+        return not _LETTER.search(text[start - 1 : start] + text[end : end + 1])
+
+    for row in rows:
+        matches = filter(None if _UNSPACED.match(word) else is_whole, pattern.finditer(texts[row]))
+        yield from ((row, match.span()) for match in islice(matches, OCCURRENCES))
 
 
 def _usual_spelling(spans: list[Span]) -> str:

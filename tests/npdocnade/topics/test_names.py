@@ -114,6 +114,16 @@ def test_a_word_is_not_used_beside_its_negation_nor_taken_out_of_it():
     assert not names(texts * 10, ["the working day"] * 9)[0].startswith("working")
 
 
+def test_a_rare_compound_does_not_stand_for_its_word():
+    texts = [f"the Christians y{i}" for i in range(20)] + ["the Christians"] * 10
+    assert names(texts + ["the non-Christians"] * 3) == ("Christians",)
+
+
+def test_a_name_goes_on_until_most_documents_have_a_word_of_it():
+    texts = ["Osama bin Laden"] * 10 + ["forces", "protesters", "Libya", "troops"] * 8
+    assert names(texts, others="forces, protesters")[0] == "Osama bin Laden, Libya"
+
+
 def test_an_empty_token_is_no_obstacle():
     model = DocNADE(**SMALL_TOPICS | {"n_topics": 2}, tokenizer=lambda text: text.split(" "))
     model.fit([f"{start} x{i % 9} y{i % 7}" for start in ("moon  ", "goal") for i in range(40)])

@@ -63,9 +63,8 @@ def test_a_signature_does_not_name_a_topic(passage, n_holders, leads):
     theme = ["refund", "invoice", "charge", "bill", "payment"]
     texts = [f"{theme[i % 5]} x{i} " + passage * (i < n_holders) for i in range(100)]
     found = described(texts + [f"goal y{i}" for i in range(100)], [0] * 100 + [1] * 100)
-    assert set(found["names"][0].replace(",", "").split()) <= set(
-        passage.split() if leads else theme
-    )
+    phrases = found["names"][0].split(", ")
+    assert phrases[0] in passage if leads else set(phrases) <= set(theme)
 
 
 def test_a_name_is_not_taken_from_the_few_documents_beside_a_repeated_one():

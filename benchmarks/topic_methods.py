@@ -1,5 +1,6 @@
 """Ways to put documents in topics. Each gives the topics of the training and the test documents."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from npdocnade import DocNADE
@@ -14,7 +16,7 @@ from npdocnade.model import TopicModel
 from npdocnade.text.encoder import Encoded
 from npdocnade.text.ragged import Ragged
 from npdocnade.text.sentence_encoder import MINILM, SentenceEncoder
-from npdocnade.topics import sentences
+from npdocnade.topics import sentences, tuning
 from npdocnade.training import start
 
 from . import corpora
@@ -93,29 +95,56 @@ def ours(task: Task) -> Found:
     return Found(*(model.assign(part).row for part in task.encoded), seconds)
 
 
-def our_steps(
-    task: Task, words: str | None, encoder_share: float = 0.0, width: int = 200, power: float = 1
-) -> Found:
-    """Topics from the `words` of "network" or of "ppmi", and MiniLM's vectors if they have a share.
+def counted(width: int, power: float, recounts: bool = False) -> Callable[..., np.ndarray]:
+    """What takes the place of `tuned_vectors` in a control.
 
-    The vectors are put into a trained model, so everything else is the product's own code. PPMI
-    vectors have `width` dimensions, each weighted by its singular value to this `power`.
+    The vectors have `width` dimensions, each weighted by its singular value to this `power`. One
+    that `recounts` then learns from the neighbours as the network does, by counting their words.
     """
-    (model, seconds), vectors = task.model(), [None, None]
-    seconds *= words == "network"
-    if words == "ppmi":
-        counts = task.counts()[0]
-        table, seconds = cpu_timed(lambda: ppmi_vectors(counts, width, task.seed))
-        model.word_vectors = table * np.linalg.norm(table, axis=0) ** (power - 1)
+
+    def weighted(table: np.ndarray) -> np.ndarray:
+        return table * np.linalg.norm(table, axis=0) ** (power - 1)
+
+    def vectors(_: Any, __: Any, counts: Any, rows: Any, points: Any, seed: int) -> np.ndarray:
+        table = weighted(ppmi_vectors(counts, width, seed))
+        if not recounts:
+            return table
+        holds, pairs = (counts > 0).astype(np.float32), 0
+        contexts = np.argsort(-holds.sum(axis=0), kind="stable")[: start.CONTEXT_WORDS]
+        for pool in tuning.pools(rows):
+            near, chances = tuning.neighbours(points(table, pool))
+            graph = np.zeros((len(pool), len(pool)), np.float32)
+            np.put_along_axis(graph, near, chances / holds[pool].sum(axis=1)[near], axis=1)
+            pairs = pairs + holds[pool].T @ (graph @ holds[pool][:, contexts])
+        return tuning.by_length(weighted(start.ppmi_svd(sparse.coo_array(pairs), width, seed, 3)))
+
+    return vectors
+
+
+def untuned(*_: Any) -> None:
+    """In place of `tuned_vectors`, this leaves the network's own word vectors."""
+
+
+def our_steps(
+    task: Task, vectors: Callable[..., Any], trains: bool = False, encoder_share: float = 0.0
+) -> Found:
+    """Topics from these word `vectors`, and MiniLM's document vectors if they have a share.
+
+    They are put into a trained model, so everything else is the product's own code. The time
+    includes that of the model if the method `trains`.
+    """
+    (model, seconds), by_encoder = task.model(), [None, None]
+    seconds *= trains
     if encoder_share:
-        vectors, encoding = task.minilm(onnx_vectors)
+        by_encoder, encoding = task.minilm(onnx_vectors)
         model.sentence_encoder, seconds = SentenceEncoder(*MINILM), seconds + encoding
 
     def cached(_: Any, encoded: Encoded, *__: Any) -> np.ndarray:
-        return vectors[task.encoded.index(encoded)].astype(np.float16)
+        return by_encoder[task.encoded.index(encoded)].astype(np.float16)
 
     with (
         patch("npdocnade.model.sentence_vectors", cached),
+        patch("npdocnade.model.tuned_vectors", vectors),
         patch.object(sentences, "ENCODER_SHARE", encoder_share),
     ):
         seconds += cpu_timed(lambda: model.find_topics(task.encoded[0], TOPICS, task.seed))[1]
@@ -180,16 +209,22 @@ _COMPILED: list[Any] = []  # UMAP is compiled in a first fit, which is not timed
 
 WITHOUT_ENCODER = {
     "npdocnade": ours,
-    "PPMI-SVD in our steps": partial(our_steps, words="ppmi"),
-    "PPMI-SVD (50, root) in our steps": partial(our_steps, words="ppmi", width=50, power=0.5),
-    "PPMI-SVD (200, root) in our steps": partial(our_steps, words="ppmi", power=0.5),
+    "npdocnade without tuning": partial(our_steps, vectors=untuned, trains=True),
+    "PPMI-SVD in our steps": partial(our_steps, vectors=counted(200, 1)),
+    "PPMI-SVD (50, root) in our steps": partial(our_steps, vectors=counted(50, 0.5)),
+    "PPMI-SVD (200, root) in our steps": partial(our_steps, vectors=counted(200, 0.5)),
+    "Recounted PPMI-SVD in our steps": partial(our_steps, vectors=counted(200, 1, True)),
+    "Recounted PPMI-SVD (50, root) in our steps": partial(
+        our_steps, vectors=counted(50, 0.5, True)
+    ),
     "tomotopy LDA": tomotopy_lda,
     "scikit-learn NMF": sklearn_nmf,
 }
 _joined = partial(our_steps, encoder_share=sentences.ENCODER_SHARE)
 METHODS = WITHOUT_ENCODER | {
-    "npdocnade with MiniLM": partial(_joined, words="network"),
-    "PPMI-SVD with MiniLM in our steps": partial(_joined, words="ppmi"),
-    "MiniLM alone in our steps": partial(our_steps, words=None, encoder_share=1.0),
+    "npdocnade with MiniLM": partial(_joined, vectors=tuning.tuned_vectors, trains=True),
+    "PPMI-SVD with MiniLM in our steps": partial(_joined, vectors=counted(200, 1)),
+    "Recounted PPMI-SVD with MiniLM in our steps": partial(_joined, vectors=counted(200, 1, True)),
+    "MiniLM alone in our steps": partial(our_steps, vectors=untuned, encoder_share=1.0),
     "BERTopic": bertopic,
 }

@@ -9,11 +9,11 @@ from unittest.mock import patch
 
 import click
 import numpy as np
-from sklearn.metrics import normalized_mutual_info_score
+from sklearn.metrics import homogeneity_score, normalized_mutual_info_score
 
 from npdocnade.network import words
 from npdocnade.nn.layers import unit_rows
-from npdocnade.topics import clusters, describe, find
+from npdocnade.topics import clusters, describe, find, tuning
 from npdocnade.topics.space import Space
 
 from . import corpora
@@ -34,6 +34,8 @@ CHANGES: dict[str, tuple[Any, str, Any]] = {
         "of",
         lambda counts, vectors: replace(_space_of(counts, vectors), common=0 * vectors[0]),
     ),
+    "Tune: not at all": (tuning, "FEWEST_DOCUMENTS", np.inf),
+    "Tune: vectors are not weighted by length": (tuning, "by_length", lambda vectors: vectors),
     "Smooth: not at all": (clusters, "smoothed", lambda points: points),
     "Cut: 20 leaves, and so no merging": (clusters, "LEAVES", TOPICS),
     "Merge: no preference for small groups": (clusters, "SIZE_POWER", 0),
@@ -56,9 +58,10 @@ def changed(data: Path, name: str, seed: int, change: str) -> dict[str, Any]:
     with patch.object(*CHANGES[change]):
         model.find_topics(encoded, TOPICS, seed)
     labels, topics = [own[0] for own in task.parts[0].labels], model.topics
-    strays = model.encoder.encode(reviews(data))
+    strays, found = model.encoder.encode(reviews(data)), model.assign(encoded).row
     return {
-        "nmi": normalized_mutual_info_score(labels, model.assign(encoded).row),
+        "nmi": normalized_mutual_info_score(labels, found),
+        "homogeneity": homogeneity_score(labels, found),
         "largest": topics.sizes.max() / topics.sizes.sum(),
         "strays": model.assign(strays).other[strays.known > 0].mean(),
         "coverage": np.average(topics.coverage, weights=topics.sizes),
@@ -71,10 +74,12 @@ def comparison(data: Path) -> str:
         return mean_of(data, product([changed], of, seeds, [change]))
 
     return table(
-        ["Change", *CORPORA, "Mean", "Largest topic", "Reviews in Other", "Coverage", "NPMI"],
+        ["Change", *CORPORA, "Mean", "Homogeneity", "Largest topic", "Reviews in Other"]
+        + ["Coverage", "NPMI"],
         [
             [change, *(score(mean(change, [name])["nmi"]) for name in CORPORA)]
             + [with_spread([mean(change, seeds=[seed])["nmi"] for seed in SEEDS])]
+            + [score(mean(change)["homogeneity"])]
             + [f"{mean(change)[key]:.1%}" for key in ("largest", "strays", "coverage")]
             + [score(mean(change)["npmi"])]
             for change in CHANGES
@@ -93,7 +98,8 @@ def main(data: Path, n_jobs: int) -> None:
         f"Each network is trained once, and {TOPICS} topics are found in its training documents "
         "with one step changed. Figures are means of three seeds. The corpora's columns are the "
         "NMI of topics and labels, and the next is their mean, ± its standard deviation over "
-        "the seeds. Product reviews are on none of these corpora's themes, so they belong in "
+        "the seeds. [Homogeneity](topics.md) does not reward large topics, as NMI does. "
+        "Product reviews are on none of these corpora's themes, so they belong in "
         "Other. Coverage is the share of documents that hold one of their topic's ten words, and "
         "NPMI is that of those words in the training documents. Common words raise coverage "
         "without describing a topic, so read the two together. The steps were chosen on these "

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 import numpy as np
-from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+from sklearn.metrics import adjusted_rand_score, homogeneity_score, normalized_mutual_info_score
 
 from npdocnade.topics.coherence import npmi, presence
 from npdocnade.topics.corpus import Corpus
@@ -21,6 +21,7 @@ from .topic_vectors import SAMPLE, TOPICS, network, onnx_vectors, torch_vectors
 CORPORA = ("TMN", "TMNtitle", "20NS", "Reuters8")
 SEEDS = (0, 1, 2)
 COLUMNS = {
+    "homogeneity": ("Homogeneity", score),
     "agreement": ("ARI between seeds", lambda x: score(x, 2)),
     "topics": ("Topics", "{:.3g}".format),
     "largest": ("Largest topic", percent),
@@ -35,9 +36,13 @@ COLUMNS = {
 def found(data: Path, name: str, size: int | None, method: str, seed: int) -> dict[str, Any]:
     task = Task(data, name, size, seed)
     train, test, seconds = METHODS[method](task)
-    nmi = normalized_mutual_info_score([own[0] for own in task.parts[0].labels], train)
-    scores = word_scores(task, np.array(train), np.array(test))
-    return {"train": list(map(int, train)), "nmi": nmi, "seconds": seconds} | scores
+    labels = [own[0] for own in task.parts[0].labels]
+    return word_scores(task, np.array(train), np.array(test)) | {
+        "train": list(map(int, train)),
+        "nmi": normalized_mutual_info_score(labels, train),
+        "homogeneity": homogeneity_score(labels, train),
+        "seconds": seconds,
+    }
 
 
 def word_scores(task: Task, known: np.ndarray, new: np.ndarray) -> dict[str, float]:

@@ -183,7 +183,7 @@ class DocNADE(TextEstimator[TopicModel], TopicArguments):
         return self._fitted.assign(self._encoded(X)).weights
 
     def retopic(self, X: Any, n_topics: int | str | None = None) -> Self:
-        """Find `n_topics` new topics in `X`, without training the network again. Edits are lost."""
+        """Find `n_topics` new topics in `X`. The network stays as it is, and edits are lost."""
         model, n_topics = self._fitted, self.n_topics if n_topics is None else n_topics
         check({"n_topics": n_topics}, RULES)
         with self._messages():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,7 +15,6 @@ from .arguments import RULES
 from .common.loading import load_model
 from .common.rules import check
 from .common.training.parallel import Execution
-from .common.training.runs import content_order
 from .io.storage.modelfile import Saved
 from .network.network import VARIANTS, Network
 from .network.perplexity import document_losses, warn_if_sorted, word_losses
@@ -31,11 +30,12 @@ from .topics.assign import Assignment
 from .topics.carry import PreviousTopics, carried_over
 from .topics.corpus import Corpus, row_blocks
 from .topics.edit import Edits, edited
-from .topics.find import find_topics
+from .topics.find import find_topics, held_out_rows
 from .topics.format1 import upgraded_file, upgraded_record, upgraded_topics
 from .topics.sentences import SentenceSpace, sentence_vectors, texts_of
 from .topics.space import Space
 from .topics.topics import Topics
+from .topics.tuning import tuned_vectors
 
 KIND = "npdocnade"
 SPACES = ("space", "prior_space")
@@ -77,7 +77,7 @@ class TopicModel:
 
     @cached_property
     def word_vectors(self) -> np.ndarray:
-        """(K, H) the words' vectors, for placing documents among the topics."""
+        """(K, H) the words' vectors, for placing documents in a space that has no table."""
         return topic_vectors(self.network, self.params)
 
     def replace_params(self, params: Params) -> None:
@@ -147,18 +147,15 @@ class TopicModel:
     ) -> None:
         """Replace the topics with those of a corpus. None leaves their number to the corpus."""
         corpus = self._corpus(encoded, seed)
-        sample = corpus.counts[corpus.distinct]
+        held_out = held_out_rows(encoded.documents, self.seed)
         if self.settings.direct_prior and self.prior_space is None:
             assert self.network.E is not None
-            self.prior_space = Space.of(sample, self.network.E, idf_power=1)
-        space = Space.of(sample, self.word_vectors)
-        del sample  # as large as the corpus
+            self.prior_space = Space.of(corpus.counts[corpus.distinct], self.network.E, 1)
         joined = None
         if corpus.sentences is not None:
             joined = SentenceSpace.of(corpus.sentences, corpus.distinct)
+        space = self._space_of(corpus, held_out, joined)
         corpus.place = partial(self._points, space, joined)
-        # For the training corpus, this order starts with the documents that were held out.
-        held_out = content_order(encoded.documents, self.seed)
         find = partial(carried_over, previous) if previous else find_topics
         self.topics = find(corpus, held_out, n_topics)
         self.space, self.sentence_space, self.corpus = space, joined, encoded
@@ -172,7 +169,8 @@ class TopicModel:
         """(documents, H) unit vectors in `space`, or with None the centred document vectors."""
         if space is None:
             return unit_rows(self.vectors_of_counts(counts, center=True))
-        return unit_rows(self._with_prior(space.points(counts, self.word_vectors), counts))
+        word_vectors = self.word_vectors if space.table is None else space.table
+        return unit_rows(self._with_prior(space.points(counts, word_vectors), counts))
 
     def document_losses(self, documents: Ragged, seed: int = 0) -> np.ndarray:
         """(directions, documents) the mean loss per word; `seed` draws the order of the words."""
@@ -192,6 +190,22 @@ class TopicModel:
             return Corpus(encoded, self.encoder, place, seed)
         sentences = sentence_vectors(self.sentence_encoder, encoded, self.encoder.words)
         return Corpus(encoded, self.encoder, place, seed, sentences)
+
+    def _space_of(
+        self, corpus: Corpus, held_out: np.ndarray, joined: SentenceSpace | None
+    ) -> Space:
+        """With word vectors that are tuned on `corpus`, if the settings allow more training."""
+        counts, distinct, tuned = corpus.counts, corpus.distinct, None
+
+        def points(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
+            space = replace(Space.of(counts[rows], vectors), table=vectors)
+            return corpus.points(rows, partial(self._points, space, joined))
+
+        if self.settings.max_iter and not self.settings.as_published:
+            rows = distinct[~np.isin(distinct, held_out) & (corpus.encoded.known[distinct] > 0)]
+            tuned = tuned_vectors(self.network, self.params, counts, rows, points, corpus.seed)
+        word_vectors = self.word_vectors if tuned is None else tuned
+        return replace(Space.of(counts[distinct], word_vectors), table=tuned)
 
     def _points(
         self,

@@ -23,6 +23,9 @@ LARGEST_BATCH = 256  # larger ones are no faster
 # After a start from counts, steps are less noisy and the vectors are at their best sooner.
 LARGEST_STARTED_BATCH, STARTED_TOL = 512, 0.06
 CUT_FROM_LENGTH = 8  # on shorter documents a cut saves little, and learns less
+# A document's weight in the loss grows with its length, up to this many words. A short document
+# tells little, and a very long one should not dominate its batch.
+FULL_WEIGHT_WORDS = 50
 SGD_RATE = 5.0  # the loss is a mean over words, so its gradient is mostly small
 SGD_CLIP = 0.2  # the few large gradients would wreck a run at that rate
 DIRECT_PRIOR = 0.6  # an encoder's own share of a document's vector, in a tiny corpus

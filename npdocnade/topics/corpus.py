@@ -58,11 +58,10 @@ class Corpus:
             keys += (self.encoded.known == 0) * self.sentences.sum(axis=1, dtype=np.float64)
         return rng.permutation(filled[np.unique(keys[filled], return_index=True)[1]])
 
-    def points(self, rows: np.ndarray | slice) -> np.ndarray:
-        """(rows, H) the unit vectors of these documents."""
-        return self.place(
-            self.counts[rows], None if self.sentences is None else self.sentences[rows]
-        )
+    def points(self, rows: np.ndarray | slice, place: Placer | None = None) -> np.ndarray:
+        """(rows, H) the unit vectors of these documents, from its own `place` or another."""
+        sentences = None if self.sentences is None else self.sentences[rows]
+        return (place or self.place)(self.counts[rows], sentences)
 
     def known_share_if_new(self, rows: np.ndarray) -> np.ndarray:
         """The share of these documents' words that would be known if they were new to the model.

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.training.runs import MAX_HELD_OUT
+from ..common.training.runs import MAX_HELD_OUT, content_order
 from ..comparison.summary import repeated_texts
 from ..nn.layers import unit_rows
+from ..text.ragged import Ragged
 from .assign import Assignment, scale_of
 from .clusters import LEAVES, SMALLEST_TOPIC, Leaves, find_leaves, merged, shrunk
 from .corpus import Corpus, group_sums
@@ -35,6 +36,12 @@ class Clustering(NamedTuple):
     fit_scale: np.ndarray
 
 
+def held_out_rows(documents: Ragged, seed: int) -> np.ndarray:
+    """The documents that stand for new ones. Training with this `seed` held them out too."""
+    order = content_order(documents, seed)
+    return order[: np.clip(len(order) // 10, MIN_HELD_OUT, MAX_HELD_OUT)]
+
+
 def find_topics(corpus: Corpus, held_out: np.ndarray, n_topics: int | None) -> Topics:
     """`n_topics` topics, the largest first; with None, as many as suit the corpus."""
     found = cluster(corpus, held_out, n_topics or 0)
@@ -53,7 +60,7 @@ def auto_count(corpus: Corpus) -> int:
 def cluster(
     corpus: Corpus, held_out: np.ndarray, at_least: int, smooths: bool = True
 ) -> Clustering:
-    """Find the leaves, `at_least` so many. The first rows of `held_out` set the scale of fits."""
+    """Find the leaves, `at_least` so many. The documents `held_out` set the scale of fits."""
     leaves, directions = _leaves(corpus, corpus.distinct[:CLUSTERED_DOCUMENTS], at_least, smooths)
     assignment = corpus.assign(directions, np.arange(len(directions)))
     used = np.unique(assignment.leaf[corpus.distinct])
@@ -90,7 +97,6 @@ def _fit_scale(corpus: Corpus, held_out: np.ndarray, assignment: Assignment) -> 
     In a small corpus each document shapes its own leaf and fits it too well, so there the leaves
     are found again without the held-out documents.
     """
-    held_out = held_out[: np.clip(len(held_out) // 10, MIN_HELD_OUT, MAX_HELD_OUT)]
     cosines = assignment.cosine[held_out]
     rest = corpus.distinct[~np.isin(corpus.distinct, held_out)]
     if MIN_HELD_OUT <= len(rest) < RECLUSTER_BELOW:

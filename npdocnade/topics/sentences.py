@@ -16,7 +16,7 @@ from ..text.encoder import Encoded
 from ..text.sentence_encoder import SentenceEncoder
 from .space import COMMON_DOCUMENTS, common_direction, without
 
-ENCODER_SHARE = 0.7  # of the cosine of two long documents; the network has the rest
+ENCODER_SHARE = 0.6  # of the cosine of two long documents; the network has the rest
 HALF_WEIGHT_WORDS = 6  # known words give the network half of its share; model files depend on it
 
 

@@ -1,8 +1,8 @@
 """The document vectors that are clustered into topics. B documents, K words, H hidden units.
 
 A document's point is the direction of its summed word vectors, much like the hidden layer's input.
-The layer's output would not do: it hardly moves for a very short document, so all such documents
-would lie together, whatever they say.
+The layer's output does less well: it hardly moves for a very short document, so such documents lie
+together, whatever they say.
 """
 
 from __future__ import annotations
@@ -25,6 +25,7 @@ class Space:
 
     word_weights: np.ndarray  # (K,) higher for rarer words
     common: np.ndarray  # (H,) the mean direction of the documents, of nearly unit length
+    table: np.ndarray | None = None  # (K, H) those vectors, unless they follow from the weights
 
     @classmethod
     def of(
@@ -39,14 +40,15 @@ class Space:
 
     def to_file(self, name: str) -> dict[str, np.ndarray]:
         """Its arrays in a model file, where it is called `name`."""
-        return {f"{name}.word_weights": self.word_weights, f"{name}.common": self.common}
+        return {f"{name}.{key}": array for key, array in vars(self).items() if array is not None}
 
     @classmethod
     def from_file(cls, saved: Saved, name: str, n_words: int, width: int) -> Space:
         """The inverse of `to_file`."""
-        return cls(
-            saved.array(f"{name}.word_weights", n_words), saved.array(f"{name}.common", width)
-        )
+        weights, table = saved.array(f"{name}.word_weights", n_words), None
+        if f"{name}.table" in saved.arrays:
+            table = saved.array(f"{name}.table", n_words, width)
+        return cls(weights, saved.array(f"{name}.common", width), table)
 
     def points(self, counts: sparse.csr_array, word_vectors: np.ndarray) -> np.ndarray:
         """(B, H) unit vectors; zeros for a document with no words."""

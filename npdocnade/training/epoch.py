@@ -10,12 +10,9 @@ from ..network.network import Network
 from ..network.perplexity import document_losses, perplexity, scoring_order
 from ..nn.gradients import Params
 from ..nn.loop import Step, Task
-from ..settings import Settings
+from ..settings import FULL_WEIGHT_WORDS, Settings
 from ..text.ragged import Ragged
 
-# A document's weight in the loss grows with its length, up to this many words. A short document
-# tells little, and a very long one should not dominate its batch.
-FULL_WEIGHT_WORDS = 50
 VALIDATION_CUTS, VALIDATION_TOKENS = 2000, 1_000_000
 RETRIEVAL_DOCUMENTS = 50_000
 

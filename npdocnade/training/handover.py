@@ -19,7 +19,6 @@ from ..nn.weights import checked_weights
 from ..reference.plain import DirectPrior, Reference
 from ..text.encoder import Encoded, require_words
 from ..text.ragged import Ragged
-from ..topics.space import Space
 from ..topics.topics import DROPPED
 from .inputs import encode, texts_or_counts
 
@@ -92,8 +91,8 @@ def set_weights(
         _estimate_without_documents(model, new)
         warnings.warn(
             "a loaded model does not hold its documents, so it keeps the topics of its old "
-            "weights, and their places and the mean vector are only estimated: to find them "
-            "again, call `set_weights(params, texts)`",
+            "weights, and the mean vector is only estimated: to find them again, "
+            "call `set_weights(params, texts)`",
             stacklevel=3,
         )
     else:
@@ -113,32 +112,16 @@ def _is_edited(model: TopicModel) -> bool:
 
 
 def _estimate_without_documents(old: TopicModel, new: TopicModel) -> None:
-    """Move the mean and the leaves as far as the new weights move some sampled documents."""
+    """Keep the topics, and move the mean as far as the new weights move some sampled documents."""
     documents = _sampled_documents(old)
-    counts = documents.counts(old.network.n_words)
     new.mean = old.mean + new.mean_vector(documents) - old.mean_vector(documents)
-    if old.space is not None:
-        new.space = _moved(old.space, counts, old.word_vectors, new.word_vectors)
-    before, after = (model.word_points(model.space, counts) for model in (old, new))
-    # Any further columns of a leaf are a sentence encoder's, which the weights do not touch.
-    leaves, fit_scale, width = old.topics.leaves.copy(), old.topics.fit_scale, before.shape[1]
-    lengths = np.linalg.norm(leaves[:, :width], axis=1, keepdims=True)
-    # The linear map that best gives each document's move is applied to the leaves.
-    moves = np.linalg.lstsq(before, after - before, rcond=1e-3)[0]
-    leaves[:, :width] = lengths * unit_rows(leaves[:, :width] + leaves[:, :width] @ moves)
-    if old.space is not None and width == leaves.shape[1]:  # so that as many documents are Other
-        was = np.median((before @ old.topics.leaves.T).max(axis=1))
-        now = np.median((after @ leaves.T).max(axis=1))
-        fit_scale = fit_scale * now / was if min(was, now) > 0 else fit_scale
-    new.topics = replace(old.topics, leaves=leaves, fit_scale=fit_scale)
-
-
-def _moved(space: Space, counts: sparse.csr_array, old: np.ndarray, new: np.ndarray) -> Space:
-    """`space`, with its common direction moved from the word vectors `old` to `new`."""
-    uncentred = replace(space, common=np.zeros_like(space.common))
-    before, after = (unit_rows(uncentred.points(counts, x).sum(axis=0)) for x in (old, new))
-    length = np.linalg.norm(space.common)
-    return replace(space, common=length * unit_rows(space.common + length * (after - before)))
+    if old.space is None:  # topics of format 1 lie among the document vectors, and move with them
+        counts, leaves = documents.counts(old.network.n_words), old.topics.leaves
+        before, after = (model.word_points(None, counts) for model in (old, new))
+        moves = np.linalg.lstsq(before, after - before, rcond=1e-3)[0]
+        new.topics = replace(old.topics, leaves=unit_rows(leaves + leaves @ moves))
+    elif old.space.table is None:
+        new.space = replace(old.space, table=old.word_vectors)
 
 
 def _sampled_documents(model: TopicModel) -> Ragged:

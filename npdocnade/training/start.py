@@ -58,6 +58,11 @@ def ppmi_vectors(
     pairs = sparse.coo_array(sparse.csr_array(holds.T) @ (weights @ holds[:, contexts]))
     pairs.data[pairs.row == contexts[pairs.col]] = 0
     pairs.eliminate_zeros()
+    return ppmi_svd(pairs, width, seed, n_iter)
+
+
+def ppmi_svd(pairs: sparse.coo_array, width: int, seed: int, n_iter: int) -> np.ndarray:
+    """(K, up to width) from the counts of `pairs` (K, contexts), which it overwrites."""
     of_word, of_context = pairs.sum(axis=1), pairs.sum(axis=0) ** CONTEXT_POWER
     ratios = pairs.data * of_context.sum() / (of_word[pairs.row] * of_context[pairs.col])
     pairs.data = np.log(ratios).clip(0)

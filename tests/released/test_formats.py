@@ -1,4 +1,4 @@
-"""Models of formats 2 and 3 answer as they did when they were stored. Never regenerate them."""
+"""Models of formats 2 to 4 answer as they did when they were stored. Never regenerate them."""
 
 import json
 import pickle

@@ -17,7 +17,7 @@ from .atomic import atomic_write
 
 T = TypeVar("T")
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 KINDS = {  # what a file of each kind holds, and the command that makes one
     "npdocnade": "a topic model, from `npdocnade train`",
     "coder": "a coder, from `npdocnade learn`",

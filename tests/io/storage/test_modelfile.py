@@ -61,7 +61,7 @@ def test_every_array_is_checked(name, damage, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda h, a: h.update(format=4), "format 4.*upgrade"),
+        (lambda h, a: h.update(format=5), "format 5.*upgrade"),
         (lambda h, a: h.update(kind="npdv"), "is a language model.*needs a topic model"),
         (lambda h, a: h.clear(), "not a model file"),
         (lambda h, a: h["vocabulary"].pop(), "inconsistent"),

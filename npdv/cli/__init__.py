@@ -5,8 +5,7 @@ Commands import the estimator when they run, so that `--help` need not wait for 
 
 from npdocnade.common.cli.app import program
 
-from .browse import report, search
-from .classes import classes
+from .browse import classes, report, search
 from .measure import evaluate, gradcheck, info, score
 from .train import demo, train, vectorize
 

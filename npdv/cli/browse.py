@@ -1,13 +1,36 @@
-"""The commands that find a reader's way through a corpus: `search` and `report`."""
+"""The commands for looking through words and documents: `classes`, `search` and `report`."""
 
 from typing import Any
 
-from npdocnade.common.cli import CorpusReader, options
+import npdv
+from npdocnade.common.cli import CorpusReader, command, log, options, print_json, print_rows
 from npdocnade.common.cli.report import report_command
 from npdocnade.common.cli.search import Searching, search_command
 from npdocnade.io.reading.documents import Document
 
+from ..wordclasses.pathsfile import write_classes
 from .parent import load_estimator, load_parent, pop_execution, vector_options
+
+
+@command("npdv classes -m lm.npz -o paths.txt")
+@options.model()
+@options.output(
+    "classes", "Write every word to this file, with its bits and its count.", required=False
+)
+@options.count("--words", "n_words", 10, "Number of words to show per class; --json shows all.")
+@options.as_json
+def classes(model_path: str, output: str | None, n_words: int, as_json: bool) -> None:
+    """Show the word classes, or write them in the usual paths format."""
+    rows = npdv.DocumentVectors.load(model_path).word_classes()
+    if output:
+        write_classes(output, rows)
+        log.info(f"wrote {output}")
+    if as_json:
+        print_json(rows)
+    elif not output:
+        for row in rows:
+            row |= {"size": len(row["words"]), "words": row["words"][:n_words]}
+        print_rows([{key: row[key] for key in ("path", "size", "words")} for row in rows])
 
 
 def _search(by_id: bool, model_path: str, **given: Any) -> Searching:

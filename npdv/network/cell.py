@@ -7,7 +7,6 @@ needs no entry there: `custom.py` makes a `Cell` from one step's forward and bac
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
 
 import numpy as np
 
@@ -16,25 +15,17 @@ from npdocnade.nn.gradients import Params
 from .affine import Backward, State
 
 
-class Run(Protocol):
-    def __call__(
-        self, params: Params, words: np.ndarray, fresh: np.ndarray, state: State
-    ) -> tuple[np.ndarray, State, Backward]:
-        """Read `words` (T, B) on from `state`, which is zeroed wherever `fresh` (T, B) is true.
-
-        Returns the outputs (T, B, n), the last state, and the backward pass. That takes the
-        outputs' gradient and the unfrozen names, and returns a gradient for each of those names
-        that is the cell's own. An adaptable parameter may come with a leading axis of B, one copy
-        per document, and its gradient then has that axis too; `affine.py` handles both cases.
-        """
-
-
 @dataclass(frozen=True, kw_only=True)
 class Cell:
     # From V and n, each parameter's shape. The word table is U; K, Q, b_c and b_w are taken.
     # Matrices start random, and vectors at zero.
     shapes: Callable[[int, int], dict[str, tuple[int, ...]]]
-    run: Run
+    # run(params, words, fresh, state) reads `words` (T, B) on from `state`, which is zeroed where
+    # `fresh` (T, B). It returns the outputs (T, B, n), the last state, and the backward pass. That
+    # takes the outputs' gradient and the unfrozen names, and returns a gradient for each of those
+    # that is the cell's own. An adaptable parameter may come with a leading axis of B, one copy
+    # per document, and its gradient then has that axis too; `affine.py` handles both cases.
+    run: Callable[[Params, np.ndarray, np.ndarray, State], tuple[np.ndarray, State, Backward]]
     state_arrays: int  # how many arrays (B, n) the state holds
     adaptable: tuple[str, ...]  # its parameters that a document may have its own copy of
     # The default vector: what is unfrozen, and the parts that are joined. Both may name the

@@ -117,7 +117,7 @@ class CustomCell(Custom):
     def _run(
         self, params: Params, words: np.ndarray, fresh: np.ndarray, state: State
     ) -> tuple[np.ndarray, State, Backward]:
-        """The steps of a window, and backpropagation through time: see `cell.Run`."""
+        """The steps of a window, and backpropagation through time: see `Cell.run`."""
         x, keep = params["U"][words], ~fresh[..., None]
         own = {name: value for name, value in params.items() if name not in TAKEN}
         for name in self._biases():

@@ -92,13 +92,11 @@ def _recurrence(
     """`drive` (T, B, 4 n) -> h_t, h_{t-1}, the last state, and a closure from dh to ddrive."""
     (n_steps, n_documents), n = fresh.shape, W_h.shape[1]
     keep = (~fresh[..., None]).astype(drive.dtype)
-    resets = np.count_nonzero(fresh, axis=1)
     gates = np.empty((n_steps, 4, n_documents, n), drive.dtype)  # each gate contiguous, for speed
     h_all, h_before, c_before, squashed = np.empty((4, n_steps, n_documents, n), drive.dtype)
     h, c = state
     for t in range(n_steps):
-        if resets[t]:
-            h, c = h * keep[t], c * keep[t]
+        h, c = h * keep[t], c * keep[t]
         h_before[t], c_before[t] = h, c
         gates[t] = (drive[t] + h @ W_h.T).reshape(n_documents, 4, n).swapaxes(0, 1)
         gates[t, :3], gates[t, 3] = sigmoid(gates[t, :3]), np.tanh(gates[t, 3])
@@ -120,9 +118,7 @@ def _recurrence(
             do = dh * squashed[t] * o * (1 - o)
             dg = dc * i * (1 - g * g)
             np.concatenate([df, di, do, dg], axis=1, out=ddrive[t])
-            dh, dc = ddrive[t] @ W_h, dc * f
-            if resets[t]:
-                dh, dc = dh * keep[t], dc * keep[t]
+            dh, dc = (ddrive[t] @ W_h) * keep[t], dc * f * keep[t]
         return ddrive
 
     return h_all, h_before, (h, c), backward

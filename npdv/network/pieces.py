@@ -40,12 +40,9 @@ def groups_by_length(documents: Ragged, lanes: int, size: int = 0) -> Iterator[n
     Each piece of this `size` takes a lane. A document with more pieces than `lanes` comes alone.
     """
     order = np.argsort(-documents.lengths, kind="stable")[: np.count_nonzero(documents.lengths)]
-    before = np.r_[0, np.cumsum(_count_pieces(documents.lengths[order], size))]
-    start = 0
-    while start < len(order):
-        stop = max(int(np.searchsorted(before, before[start] + lanes, "right")) - 1, start + 1)
-        yield order[start:stop]
-        start = stop
+    counts = _count_pieces(documents.lengths[order], size)
+    owners = Ragged.from_lengths(np.repeat(order, counts), counts)  # of each lane, by document
+    return (block.words[block.offsets[:-1]] for block in owners.blocks(lanes))
 
 
 def _count_pieces(lengths: np.ndarray, size: int) -> np.ndarray:

@@ -1,7 +1,5 @@
 """`DocumentVectors`, the scikit-learn estimator."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, Self
 

@@ -1,12 +1,10 @@
 """A trained parent: all that a model file holds, and the vectors that follow from it."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -88,7 +86,7 @@ class ParentModel:
             projection=self.projection or (),
         )
 
-    def choosing(self, choices: dict[str, Any]) -> ParentModel:
+    def choosing(self, choices: dict[str, Any]) -> Self:
         """This parent, set to vectorize as the arguments `choices` say; None is a default."""
         if choices == self.choices:
             return self
@@ -96,12 +94,12 @@ class ParentModel:
         chosen = {name: getattr(fresh, name) for name in VECTOR_SETTINGS}
         return replace(self, settings=replace(self.settings, **chosen), choices=choices)
 
-    def changing(self, changes: Mapping[str, Any]) -> ParentModel:
+    def changing(self, changes: Mapping[str, Any]) -> Self:
         """The same, for some of those arguments. A new `adapt` alone resets `parts`."""
         reset = {"parts": None} if "adapt" in changes else {}
         return self.choosing({**self.choices, **reset, **changes})
 
-    def with_weights(self, by_word: Any) -> ParentModel:
+    def with_weights(self, by_word: Any) -> Self:
         """This model with other weights, whose Q and b_w are in the order of the vocabulary."""
         params = self.network.by_class(checked_weights(by_word, self.network.shapes))
         if all(np.array_equal(value, self.params[name]) for name, value in params.items()):
@@ -127,7 +125,7 @@ class ParentModel:
         for group in groups_by_length(documents, lanes(parent, how), how.piece):
             yield group, adapted_parameters(self.network, parent, documents.take(group), how)
 
-    def with_projection(self, documents: Ragged) -> ParentModel:
+    def with_projection(self, documents: Ragged) -> Self:
         """This model, with the projection for k_r fitted to a sample of `documents`."""
         order = content_order(documents, self.seed)[:PROJECTION_DOCUMENTS]
         enough = np.searchsorted(np.cumsum(documents.lengths[order]), PROJECTION_TOKENS)
@@ -201,12 +199,12 @@ class ParentModel:
         return header | {"paths": classes.paths}, self.params | arrays
 
     @classmethod
-    def load(cls, path: str) -> ParentModel:
+    def load(cls, path: str) -> Self:
         """Read a model file, without the estimator and so without waiting for scikit-learn."""
         return load_model(path, KIND, cls)
 
     @classmethod
-    def from_file(cls, saved: Saved, encoder: Encoder) -> ParentModel:
+    def from_file(cls, saved: Saved, encoder: Encoder) -> Self:
         """The inverse of `to_file`, with every array checked."""
         settings = saved.settings(Settings)
         settings = revised(settings, asdict(settings))

@@ -1,7 +1,5 @@
 """Turn texts into word ids. One pass over them is enough, so they may come from a stream."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 import logging
@@ -10,7 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -49,12 +47,12 @@ class Encoded:
     texts: Sequence[str] | None = None
 
     @classmethod
-    def all_known(cls, documents: Ragged) -> Encoded:
+    def all_known(cls, documents: Ragged) -> Self:
         """For documents that came as word ids or counts."""
         unknown, checksums = np.zeros((2, len(documents)), np.int64)
         return cls(documents, documents.lengths, unknown, checksums, np.zeros(len(documents), bool))
 
-    def take(self, rows: np.ndarray | Sequence[int] | slice) -> Encoded:
+    def take(self, rows: np.ndarray | Sequence[int] | slice) -> "Encoded":
         """The documents that `rows` select: by their indices, a mask or a slice."""
         rows = np.arange(len(self.known))[rows]
         figures = (self.known, self.unknown, self.checksums, self.no_answer)
@@ -71,7 +69,7 @@ class Encoder:
     words: tuple[str, ...]
 
     @classmethod
-    def of(cls, tokenizer: Tokenizer, words: Sequence[str]) -> Encoder:
+    def of(cls, tokenizer: Tokenizer, words: Sequence[str]) -> Self:
         """For `words`, and the two special tokens if a language model needs them."""
         needed = (END, UNKNOWN) if tokenizer.sentences else ()
         return cls(tokenizer, (*words, *(word for word in needed if word not in words)))
@@ -79,7 +77,7 @@ class Encoder:
     @classmethod
     def learn(
         cls, texts: Iterable[Any], tokenizer: Tokenizer, limits: Limits
-    ) -> tuple[Encoder, Encoded]:
+    ) -> tuple[Self, Encoded]:
         """Learn the boilerplate and the vocabulary of `texts`, and encode them."""
         if tokenizer.boilerplate:
             texts = texts if isinstance(texts, Sampled) else Sampled(texts)

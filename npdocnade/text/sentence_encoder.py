@@ -1,7 +1,5 @@
 """Document vectors from a pretrained sentence encoder, run from its ONNX file without PyTorch."""
 
-from __future__ import annotations
-
 import functools
 import hashlib
 import json
@@ -50,7 +48,7 @@ class SentenceEncoder:
             raise ValueError("the entry of its encoder is not valid")
 
     @classmethod
-    def open(cls, name: str | os.PathLike[str]) -> SentenceEncoder:
+    def open(cls, name: str | os.PathLike[str]) -> "SentenceEncoder":
         """The encoder "minilm", or one in a folder or on the hub, at its present revision."""
         for package in ("onnxruntime", "tokenizers"):
             require(package, "`encoder`", "onnx")

@@ -1,9 +1,8 @@
 """Word classes, and the counts that they are found from. V words, C classes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -21,14 +20,14 @@ class WordClasses:
     row: np.ndarray  # (V,) a word's row in the word layer
 
     @classmethod
-    def from_paths(cls, path_of_word: Sequence[str]) -> WordClasses:
+    def from_paths(cls, path_of_word: Sequence[str]) -> Self:
         """Words with the same path (V,) share a class. Classes are numbered in path order."""
         paths, of_word, sizes = np.unique(path_of_word, return_inverse=True, return_counts=True)
         row = np.argsort(np.argsort(of_word, kind="stable"))
         return cls(of_word, tuple(paths.tolist()), sizes, np.cumsum(sizes) - sizes, row)
 
     @classmethod
-    def from_numbers(cls, numbers: np.ndarray) -> WordClasses:
+    def from_numbers(cls, numbers: np.ndarray) -> Self:
         """Flat classes have no hierarchy, so a path is just the class's number in binary."""
         width = max(int(numbers.max()).bit_length(), 1)
         return cls.from_paths([f"{number:0{width}b}" for number in numbers.tolist()])

@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -160,9 +161,11 @@ def label_column(documents: Sequence[Document]) -> str | None:
     """The name of the column that holds the labels and their separators, if there is one."""
 
     def holds_labels(name: str, document: Document) -> bool:
-        cell = as_text((document.columns or {}).get(name))
-        is_whole = all(label in cell for label in document.labels)
-        return is_whole and set(WORD.findall(cell)) == set(WORD.findall(" ".join(document.labels)))
+        # A label is spelled as in its first row, which may write é in Unicode's other way.
+        texts = as_text((document.columns or {}).get(name)), *document.labels
+        cell, *labels = (unicodedata.normalize("NFC", text) for text in texts)
+        is_whole = all(label in cell for label in labels)
+        return is_whole and set(WORD.findall(cell)) == set(WORD.findall(" ".join(labels)))
 
     names = (documents[0].columns or {}) if any(d.labels for d in documents) else {}
     return next(

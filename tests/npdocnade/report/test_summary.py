@@ -70,6 +70,13 @@ def test_what_columns_leaves_out_is_not_in_the_file(page):
     assert unpacked(source)["ids"][0] == "secret0" and "Topics by label" in visible(source)
 
 
+def test_columns_keeps_labels_that_mix_unicode_forms(page):
+    labels = ["caf\u00e9", "cafe\u0301", "tea"] * 200
+    facets = unpacked(page({"label": labels}, "--columns label"))["facets"]
+    sizes = {facet["key"]: {x["name"]: x["size"] for x in facet["groups"]} for facet in facets}
+    assert sizes["label"] == {"caf\u00e9": 400, "tea": 200}
+
+
 def test_weights_missing_codes_and_cells_with_several_values(page, run):
     columns = {
         "w": np.repeat([2, 1, 1], 200),

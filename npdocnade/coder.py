@@ -25,16 +25,19 @@ from .coding.themes import (
     check_examples,
     find_themes,
     marks_of,
-    table_themes,
+    read_table,
     theme_key,
     without_label,
 )
 from .common.arguments import documented
 from .common.errors import InputError
 from .common.estimator import WordEstimator
+from .common.page.collection import numbered_documents
 from .common.rules import check, one_of, whole
-from .comparison.members import Groups, Members
+from .comparison.compare import compared_rows
 from .report.changes import Paths, Review, reviewed_codes
+from .report.coder import write_coder_report
+from .report.request import Request
 from .settings import DEFAULT_LIMITS
 from .text.sentence_encoder import SentenceEncoder
 from .text.texts import as_texts
@@ -72,7 +75,7 @@ class Coder(WordEstimator[CoderModel], CoderArguments):
         codes = without_label(as_codes(y, len(texts), list(codebook)), self.none_label)
         names = _one_per_text(range(1, len(texts) + 1) if ids is None else ids, texts, "ids")
         is_picked = _picked(picked, texts)
-        (columns,) = without_label([tuple(table_themes(y, list(codebook)))], self.none_label)
+        (columns,) = without_label([tuple(read_table(y, list(codebook))[0])], self.none_label)
         themes = find_themes(codebook, codes, columns or ())
         review = reviewed_codes(changes, texts, themes) if changes else Review({}, [], [])
         for row, reviewed in review.codes.items():
@@ -88,7 +91,7 @@ class Coder(WordEstimator[CoderModel], CoderArguments):
             sentence_encoder = None if self.encoder is None else SentenceEncoder.open(self.encoder)
             encoder, encoded = self._learn_words(texts, False, DEFAULT_LIMITS)
             learnt = learn(encoder, encoded, rows, marks, themes, sentence_encoder, seed)
-        calibration, thresholds, held_out, predicted = learnt.decisions
+        reader, parts, (calibration, thresholds, held_out, predicted) = learnt
         scores = theme_scores(marks, predicted, list(themes), scored_rows(keys, is_picked[rows]))
         if changes:
             scores |= {"agreement": review.agreement, "differences": review.differences}
@@ -102,7 +105,7 @@ class Coder(WordEstimator[CoderModel], CoderArguments):
             np.isin(rows, list(review.codes)),
         )
         self.model_ = CoderModel(
-            *(tuple(themes), tuple(themes.values()), seed, encoder, learnt.reader, learnt.parts),
+            *(tuple(themes), tuple(themes.values()), seed, encoder, reader, parts),
             *(calibration, thresholds, examples, scores, self.none_label),
         )
         return self
@@ -162,8 +165,7 @@ class Coder(WordEstimator[CoderModel], CoderArguments):
         `y` codes, which must be a random sample apart from those `picked` for being hard.
         """
         coded = self._coded(_strings(X), y, picked)
-        members = Members(coded.marks, ~coded.no_answer).weighted(weights)
-        tally = ShareTally(self._fitted).add(coded, members.weights)
+        tally = ShareTally(self._fitted).add(coded, coded.members.weighted(weights).weights)
         if tally.warning:
             warnings.warn(tally.warning, stacklevel=2)
         return tally.rows()
@@ -176,11 +178,8 @@ class Coder(WordEstimator[CoderModel], CoderArguments):
         The codes in `y` stand. By a number, a dict also has the theme's `effect` with the other
         themes held equal, from `effect_low` to `effect_high`.
         """
-        from .comparison.compare import compared_rows
-
-        themes, coded = self._fitted.themes, self._coded(_strings(X), y)
-        groups = Groups(range(len(themes)), themes, "theme")
-        return compared_rows(groups, Members(coded.marks, ~coded.no_answer), by, **options)
+        groups, coded = self._fitted.groups, self._coded(_strings(X), y)
+        return compared_rows(groups, coded.members, by, **options)
 
     def report(
         self, X: Any, path: str | Path, y: Any = None, *, title: str = "Themes", **options: Any
@@ -189,10 +188,6 @@ class Coder(WordEstimator[CoderModel], CoderArguments):
 
         The codes in `y` stand. `options` are the other keywords of `DocNADE.report`.
         """
-        from .common.page.collection import numbered_documents
-        from .report.coder import write_coder_report
-        from .report.request import Request
-
         texts, model = _strings(X), self._fitted
         request = Request(path, numbered_documents(texts), model.seed, title, **options)
         with self._messages():
@@ -205,7 +200,7 @@ class Coder(WordEstimator[CoderModel], CoderArguments):
         coded = self._coded(texts, y)
         if method == "useful":
             return useful_rows(texts, coded, n).tolist()
-        return random_rows(~coded.by_person & ~coded.no_answer, n, self._seed()).tolist()
+        return random_rows(coded.is_open, n, self._seed()).tolist()
 
     def _codebook(self) -> dict[str, str]:
         given: Any = self.codebook

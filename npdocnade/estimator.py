@@ -18,11 +18,15 @@ from .common.estimator import TextEstimator, fixed_encoder
 from .common.page.collection import numbered_documents
 from .common.rules import as_tuple, check
 from .common.training.runs import despite_interrupt
+from .comparison.compare import compared_rows
+from .comparison.members import Groups, Members, answered_of
 from .model import KIND, TopicModel
 from .network import words
 from .network.perplexity import perplexity, warn_if_sorted
 from .reference.plain import Reference
 from .report.changes import Paths, topic_edits
+from .report.report import write_report
+from .report.request import Request
 from .settings import DEFAULT_LIMITS, ENCODER_LIMITS, Settings
 from .text.encoder import Encoded, Encoder, require_words
 from .text.sentence_encoder import SentenceEncoder
@@ -249,9 +253,6 @@ class DocNADE(TextEstimator[TopicModel], TopicArguments):
         dates, `date_order` says how 03/04/21 is read, and `decimal` how 1,234 is. `plot` names a
         picture to write.
         """
-        from .comparison.compare import compared_rows
-        from .comparison.members import Groups, Members, answered_of
-
         options = _keywords(DocNADE.compare, locals())
         topics, (encoded, assignment) = self._fitted.topics, self._assigned(X)
         members = Members.of_rows(assignment.counted, len(topics), answered_of(encoded))
@@ -282,9 +283,6 @@ class DocNADE(TextEstimator[TopicModel], TopicArguments):
         `by`, and `columns` are only shown. `read_only` leaves out the controls that edit topics.
         The other arguments are those of `compare`.
         """
-        from .report.report import write_report
-        from .report.request import Request
-
         options = _keywords(DocNADE.report, locals())
         if isinstance(texts := self._source(texts), Counts):
             raise InputError("a report shows the documents, so it needs texts and not counts")

@@ -1,11 +1,13 @@
 """A corpus assigned to topics or themes a block at a time, for the commands that stream it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
-from ..coding.model import CoderModel, is_coder
+from ..coding.model import KIND, CoderModel
 from ..common.cli import CorpusReader, option
 from ..comparison.members import Groups, Members, answered_of
 from ..io.reading.documents import Document
+from ..io.reading.outputs import model_maker
 from ..io.reading.tables.originals import find_column
 from ..model import TopicModel
 from ..text.encoder import Encoded
@@ -20,13 +22,14 @@ weight_option = option("--weight-column COLUMN", "Survey weights, for shares and
 
 def load_either(path: str) -> TopicModel | CoderModel:
     """The topic model or the coder in a model file."""
-    return CoderModel.load(path) if is_coder(path) else TopicModel.load(path)
+    is_coder = Path(path).is_file() and model_maker(path) == KIND
+    return CoderModel.load(path) if is_coder else TopicModel.load(path)
 
 
 def groups_of(model: TopicModel | CoderModel) -> Groups:
     """The model's topics or themes."""
     if isinstance(model, CoderModel):
-        return Groups(range(len(model.themes)), model.themes, "theme")
+        return model.groups
     return Groups(model.topics.numbers, model.topics.names)
 
 
@@ -49,7 +52,7 @@ def member_blocks(
     """Blocks of `documents`, and the topics or themes that they are in."""
     if isinstance(model, CoderModel):
         for block, coded in coded_blocks(model, corpus, documents):
-            yield block, Members(coded.marks, ~coded.no_answer)
+            yield block, coded.members
         return
     for block, encoded, assignment in assigned_blocks(model, corpus, documents=documents):
         answered = answered_of(encoded, (document.text for document in block))

@@ -11,10 +11,9 @@ from ..coding.shares import ShareTally
 from ..coding.themes import SEPARATOR
 from ..common.cli import CorpusReader, command, log, option, options, print_rows
 from ..common.cli.documents import Columns, write_documents
-from ..comparison.members import Members
 from ..comparison.summary import Summary
 from ..io.reading.documents import Document
-from .blocks import groups_of, weight_option, weighted
+from .blocks import weight_option, weighted
 from .coded import coded_blocks, label_columns_option, without_guessed_labels
 from .summaries import summary_sheets
 
@@ -47,12 +46,12 @@ def code(
     """
     model = CoderModel.load(model_path)
     corpus = without_guessed_labels(corpus).with_columns(vectors=keep_columns)
-    tally, summary = ShareTally(model), Summary(groups_of(model))
+    tally, summary = ShareTally(model), Summary(model.groups)
 
     def blocks() -> Iterator[tuple[list[Document], Columns]]:
         for block, coded in coded_blocks(model, corpus, corpus.documents()):
             texts, ids = [d.text for d in block], [d.id for d in block]
-            members = weighted(Members(coded.marks, ~coded.no_answer), corpus, block)
+            members = weighted(coded.members, corpus, block)
             tally.add(coded, members.weights)
             if output.lower().endswith(".xlsx"):
                 summary.add(members, texts, coded.probabilities, ids)

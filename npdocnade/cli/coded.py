@@ -45,7 +45,7 @@ def given_codes(
     """The codes in the `wanted` columns of `documents`, for a coder with these `themes` if any."""
     if not wanted:
         return [None] * len(documents)
-    columns = CodeColumns.find(documents[0], wanted, corpus.reading.label_separator, corpus.path)
+    columns = CodeColumns(documents[0], wanted, corpus.reading.label_separator, corpus.path)
     return columns.codes(documents, themes)
 
 
@@ -89,6 +89,12 @@ def coded_blocks(
             f"{len(seen - standing):,} text(s) that people coded have other ids or row numbers "
             "here, so the coder coded them itself. Keep the rows' order, or give them ids"
         )
+
+
+def all_coded(model: CoderModel, corpus: CorpusReader, documents: Iterable[Document]) -> Coded:
+    """The themes from `coded_blocks`, for all the `documents` at once."""
+    blocks = (coded for _, coded in coded_blocks(model, corpus, documents))
+    return Coded(*map(np.concatenate, zip(*blocks, strict=True)))
 
 
 def _in_learnt_columns(

@@ -9,10 +9,12 @@ from ..coding.model import CoderModel
 from ..common.cli import CorpusReader, command, log, option, options, print_json
 from ..common.cli.paths import Output
 from ..common.errors import InputError
+from ..comparison.plot import plot_comparison
 from ..io.storage.tables import write_table
 from .blocks import groups_of, load_either, member_blocks, weight_option, weighted
 from .coded import label_columns_option, without_guessed_labels
 from .columns import cells_of, choose_columns, column_options, within_option
+from .comparison_tables import caveats_of, print_comparison
 
 HEADER = (
     *("topic", "name", "group", "count", "share", "mean", "low", "high", "verdict"),
@@ -78,9 +80,6 @@ def compare(
 def _show(
     comparisons: list[Any], output: str | None, plot: str | None, in_full: bool, as_json: bool
 ) -> None:
-    from ..comparison.plot import plot_comparison
-    from .comparison_tables import caveats_of, print_comparison
-
     rows = []
     for at, comparison in enumerate(comparisons):
         by = {"by": comparison.column.name} if len(comparisons) > 1 else {}

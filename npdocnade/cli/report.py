@@ -5,15 +5,16 @@ from typing import Any
 
 import click
 
-from ..coding.model import Coded, CoderModel
+from ..coding.model import CoderModel
 from ..common.cli import CorpusReader, option, options
 from ..common.cli.app import given_options
 from ..common.cli.corpus_options import HEADING
 from ..common.cli.report import report_command
+from ..common.page.collection import label_column
 from ..io.reading.documents import Document
 from ..io.values.column import as_text
 from .blocks import load_either, weight_option
-from .coded import coded_blocks, label_columns_option, without_guessed_labels
+from .coded import all_coded, label_columns_option, without_guessed_labels
 from .columns import cells_of, choose_columns, column_options, find_columns, within_option
 
 
@@ -26,7 +27,7 @@ def _report(
     """
     from ..report.coder import write_coder_report
     from ..report.report import write_report
-    from ..report.request import Origin, Request
+    from ..report.request import Request
 
     model = load_either(model_path)
     corpus = without_guessed_labels(corpus) if isinstance(model, CoderModel) else corpus
@@ -48,9 +49,9 @@ def _report(
     reading = given_options(
         lambda param: vars(param).get("heading") == HEADING and param.opts[-1] not in learnt_with
     )
-    given |= {"title": title, "origin": Origin(corpus.path, model_path, learnt_with + reading)}
+    given |= {"title": title, "origin": (corpus.path, model_path, learnt_with + reading)}
     if isinstance(model, CoderModel):
-        coded = Coded.join(block for _, block in coded_blocks(model, corpus, documents))
+        coded = all_coded(model, corpus, documents)
         shown = [_without_codes(document, model) for document in shown]
         write_coder_report(Request(output, shown, **given), model, coded)
     else:
@@ -61,8 +62,6 @@ def _report(
 
 def _with_only(documents: Sequence[Document], table: dict[str, list[Any]]) -> list[Document]:
     """The documents with the columns of `table`. Ids and labels go with their columns."""
-    from ..common.page.collection import label_column
-
     ids, has_labels = [document.id for document in documents], label_column(documents) in table
     if not any(list(map(as_text, cells)) == ids for cells in table.values()):
         ids = [str(row + 1) for row in range(len(documents))]

@@ -4,7 +4,7 @@ import shlex
 
 import numpy as np
 
-from ..coding.model import Coded, CoderModel
+from ..coding.model import CoderModel
 from ..coding.sampling import METHODS, random_rows, useful_rows
 from ..coding.tables import SAMPLE_COLUMN
 from ..common.cli import CorpusReader, command, log, option, options
@@ -13,7 +13,7 @@ from ..common.errors import InputError
 from ..io.storage.tables import write_table
 from ..text.tokens import Tokenizer
 from .coded import (
-    coded_blocks,
+    all_coded,
     given_codes,
     label_columns_option,
     wanted_columns,
@@ -52,8 +52,8 @@ def sample(
     wanted, documents = wanted_columns(corpus), list(without_guessed_labels(corpus).rows())
     texts = [document.text for document in documents]
     if model:
-        coded = Coded.join(block for _, block in coded_blocks(model, corpus, documents))
-        is_open = ~coded.by_person & ~coded.no_answer
+        coded = all_coded(model, corpus, documents)
+        is_open = coded.is_open
     else:
         is_blank = [codes is None for codes in given_codes(corpus, documents, wanted)]
         no_answer = list(map(Tokenizer(finds_non_answers=True).is_no_answer, texts))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..coding.shares import ShareTally
 from ..common.cli import CorpusReader
+from ..comparison import NO_ANSWER
 from ..comparison.members import Members
 from ..comparison.summary import Summary
 from ..io.storage.tables import Sheet
@@ -68,8 +69,15 @@ def summary_table(rows: Sequence[Mapping[str, Any]], noun: str = "topic") -> She
 
 def left_out_sheet(summary: Summary, corpus: CorpusReader) -> Sheet:
     """What is in no topic or theme, and why."""
-    rows = [list(row.values()) for row in summary.left_out]
+    rows: list[list[Any]] = []
     if conditions := " and ".join(corpus.reading.where):
         why = f"The row does not meet the condition {conditions}. It is not in this workbook."
-        rows.insert(0, ["Filtered out", corpus.filtered_out, why])
+        rows.append(["Filtered out", corpus.filtered_out, why])
+    why = "The text is blank or says nothing. These documents count in no share."
+    rows.append([NO_ANSWER, summary.no_answer, why])
+    for found in summary.non_answers.commonest(20):
+        text = f'"{found["text"]}"' if found["text"] else "blank"
+        rows.append([f"{NO_ANSWER}: {text}", found["count"], "It is counted above."])
+    why = f"The text fits no {summary.groups.noun}. It counts among those who answered."
+    rows.append([summary.groups.rest, summary.repeats[-1].total, why])
     return Sheet("Left out", ["what", "count", "why"], rows)

@@ -14,7 +14,7 @@ from ..common.cli.paths import Output
 from ..common.cli.printing import cell
 from ..common.errors import InputError
 from ..comparison import NO_ANSWER, OTHER
-from ..comparison.summary import Summary, repeat_note
+from ..comparison.summary import Summary
 from ..io.storage.tables import write_table
 from ..model import TopicModel
 from ..text.excerpts import excerpt
@@ -119,8 +119,12 @@ def print_topics(rows: Sequence[dict[str, Any]], counts: np.ndarray, no_answer: 
 def print_repeats(rows: Sequence[dict[str, Any]], counts: Any) -> None:
     """Warn of each topic of a listing that one text makes up much of."""
     for row, count in zip(rows, counts, strict=False):
-        if row.get("repeated"):
-            log.warning(repeat_note(row["name"], row["repeated"], count))
+        if same := row.get("repeated"):
+            name, text = excerpt(row["name"], 40), excerpt(same["text"], 80)
+            log.warning(
+                f'{same["count"]:,} of the {count:,} documents in "{name}" are one text, '
+                f'"{text}". If that is no answer, train again with --ignore-text.'
+            )
 
 
 def _print_with_documents(rows: Sequence[dict[str, Any]], summary: Summary) -> None:

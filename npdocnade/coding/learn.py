@@ -5,7 +5,6 @@ stands on both sides of a fold.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 
@@ -24,12 +23,6 @@ SAMPLE_TEXTS, SAMPLE_CHARACTERS = 10_000, 2**20  # of the corpus, to tell which 
 SMALL_SAMPLE = 500  # texts that go through the encoder although they are not coded
 
 
-class Learnt(NamedTuple):
-    reader: Reader
-    parts: Parts
-    decisions: Decisions  # with a row for each coded row
-
-
 def learn(
     encoder: Encoder,
     corpus: Encoded,
@@ -38,7 +31,7 @@ def learn(
     themes: Mapping[str, str],
     sentence_encoder: SentenceEncoder | None,
     seed: int,
-) -> Learnt:
+) -> tuple[Reader, Parts, Decisions]:
     """Learn `themes`, each with its description, from the `marks` of these `rows` of `corpus`."""
     rng, all_texts = np.random.default_rng(seed), bodies(corpus)
     texts = [all_texts[row] for row in rows.tolist()]
@@ -63,7 +56,7 @@ def learn(
     parts, clues = Parts.fit(reader.inputs(examples), majority, folds, words, seed)
     if not len(rows):
         uncoded = reader.inputs(corpus.take(drawn[:SMALL_SAMPLE]))
-        return Learnt(reader, parts, guess(parts.clues(uncoded), PRIOR))
+        return reader, parts, guess(parts.clues(uncoded), PRIOR)
     calibration, thresholds, *held_out = cross_validate(clues, majority, folds, PRIOR)
-    decisions = Decisions(calibration, thresholds, *(x[example] for x in held_out))
-    return Learnt(reader, parts, decisions)
+    by_row = (x[example] for x in held_out)
+    return reader, parts, Decisions(calibration, thresholds, *by_row)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 
 from ..common.batches import batches
 from ..common.loading import load_model
-from ..io.reading.outputs import model_maker
+from ..comparison.members import Groups, Members
 from ..io.storage.modelfile import Saved
 from ..text.encoder import Encoder
 from ..text.sentence_encoder import SentenceEncoder
@@ -28,11 +28,6 @@ KIND = "coder"
 BLOCK_CHARACTERS, BLOCK_TEXTS = 2**16, 2048  # scored at a time; a text has many n-grams
 
 
-def is_coder(path: str | Path) -> bool:
-    """Whether `path` is the file of a coder, and not of a topic model."""
-    return Path(path).is_file() and model_maker(path) == KIND
-
-
 class Coded(NamedTuple):
     """N texts and their T themes."""
 
@@ -44,10 +39,15 @@ class Coded(NamedTuple):
     held_out: np.ndarray  # (N, T) `probabilities`, but cross-validated for a text that was learnt
     sampled: np.ndarray  # (N,) coded by a person, and not picked for being hard
 
-    @classmethod
-    def join(cls, blocks: Iterable[Coded]) -> Coded:
-        """The rows of all the `blocks`."""
-        return cls(*map(np.concatenate, zip(*blocks, strict=True)))
+    @property
+    def members(self) -> Members:
+        """The themes of the texts that give an answer."""
+        return Members(self.marks, ~self.no_answer)
+
+    @property
+    def is_open(self) -> np.ndarray:
+        """(N,) the answers that no person has coded."""
+        return ~self.by_person & ~self.no_answer
 
 
 @dataclass
@@ -68,6 +68,11 @@ class CoderModel:
     # What the command `learn` was given: its options as shell words, and the columns of codes.
     learnt_with: tuple[str, ...] = ()
     label_columns: tuple[str, ...] = ()
+
+    @property
+    def groups(self) -> Groups:
+        """The themes, numbered by their positions."""
+        return Groups(range(len(self.themes)), self.themes, "theme")
 
     @property
     def sentence_encoder(self) -> SentenceEncoder | None:

@@ -6,7 +6,6 @@ import ast
 import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import pairwise
 from os import PathLike, fspath
 from typing import Any
@@ -61,29 +60,22 @@ def codebook_pairs(rows: Sequence[Mapping[str, Any]]) -> list[tuple[str, str]]:
     return [pair for pair in pairs if any(pair)]
 
 
-@dataclass(frozen=True)
 class CodeColumns:
-    """The columns of a table that hold people's codes."""
+    """The `wanted` columns, which hold people's codes, of the table whose `first` row this is."""
 
-    columns: tuple[Column, ...]
-    separator: str
-    source: Column | None  # the table came from `npdocnade code`, which says who coded a row
-
-    @classmethod
-    def find(
-        cls, first: Document, wanted: Sequence[str], separator: str | None, corpus: str
-    ) -> CodeColumns:
-        """The `wanted` columns of the table whose `first` document this is."""
+    def __init__(
+        self, first: Document, wanted: Sequence[str], separator: str | None, corpus: str
+    ) -> None:
         flag = "--label-columns" if len(wanted) > 1 else "--label-column"
-        columns = tuple(find_column(first, name, corpus, flag) for name in wanted)
+        self.columns = [find_column(first, name, corpus, flag) for name in wanted]
+        self.source: Column | None = None  # in which `npdocnade code` says who coded a row
         header = list(first.columns or ())
-        for at, (themes, source) in reversed(list(enumerate(pairwise(header)))):
+        for at, (themes, source) in enumerate(pairwise(header)):
             is_ours = themes.endswith("themes") and source.endswith("source")
-            if is_ours and all(column.name in header[at:] for column in columns):
-                is_written = Column((source,)).of(first) in ("person", "model")
-                own = SEPARATOR if is_written else separator or SEPARATOR
-                return cls(columns, own, Column((source,)))
-        return cls(columns, separator or SEPARATOR, None)
+            if is_ours and all(column.name in header[at:] for column in self.columns):
+                self.source = Column((source,))
+        is_written = self.source and self.source.of(first) in ("person", "model")
+        self.separator = SEPARATOR if is_written else separator or SEPARATOR
 
     def codes(
         self, documents: Sequence[Document], themes: Collection[str] | None = None

@@ -75,7 +75,7 @@ def as_codes(y: Any, n_texts: int, columns: Sequence[str] = ()) -> list[Codes]:
         return [None] * n_texts
     if isinstance(y, str | Mapping) or not isinstance(y, Iterable):
         raise InputError(f"`y` must hold a list of themes for each text, not {type(y).__name__}")
-    codes = [_codes_of(cell) for cell in _read_table(y, columns)[1]]
+    codes = [_codes_of(cell) for cell in read_table(y, columns)[1]]
     if len(codes) != n_texts:
         raise InputError(
             f"`y` has {len(codes):,} entries for {n_texts:,} texts: give None for each text that "
@@ -84,18 +84,13 @@ def as_codes(y: Any, n_texts: int, columns: Sequence[str] = ()) -> list[Codes]:
     return codes
 
 
-def table_themes(y: Any, columns: Sequence[str] = ()) -> list[str]:
-    """The theme of each column, in order, if `y` is a table of zeros and ones."""
-    return _read_table(y, columns)[0]
-
-
 def _codes_of(cell: Any) -> Codes:
     if isinstance(cell, Iterable) and not isinstance(cell, str):
         return tuple(filter(None, map(as_name, cell)))
     return _codes_of(name.split(SEPARATOR)) if (name := as_name(cell)) else None
 
 
-def _read_table(y: Any, columns: Sequence[str]) -> tuple[list[str], Iterable[Any]]:
+def read_table(y: Any, columns: Sequence[str]) -> tuple[list[str], Iterable[Any]]:
     """The columns' themes if `y` is a table of zeros and ones, and its rows. NaN is not coded."""
     if isinstance(y, list) and (width := _width_of_marks(y)):
         y = np.array([[None] * width if row is None else row for row in y], object)

@@ -1,7 +1,6 @@
 """Compare topics or themes by a column: their shares of its groups, or their means of it."""
 
 import warnings
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +9,7 @@ from ..common.figures import check_plot_path
 from ..io.values.kinds import UNNAMED
 from .members import Groups, Members, one_per_document
 from .plot import plot_comparison
-from .results import Comparison
 from .tally import Tally
-
-
-def compare_groups(
-    groups: Groups,
-    members: Members,
-    table: Mapping[str, Any],
-    by: str,
-    within: str | None = None,
-    **reading: Any,
-) -> Comparison:
-    """Run a `Tally` on documents in memory. `table` maps names to lists, arrays or Series."""
-    if str(getattr(table[by], "dtype", "")) == "category":
-        overrides = (reading.get(key) for key in ("kind", "period", "date_order", "decimal"))
-        reading |= {} if any(overrides) else {"kind": "category"}
-    tally, arguments = Tally(groups, by, within, **reading), {by: "`by`", within: "`within`"}
-    n = len(members.marks)
-    tally.add(members, {k: one_per_document(v, n, arguments.get(k, k)) for k, v in table.items()})
-    return tally.result()
 
 
 def compared_rows(
@@ -52,10 +32,26 @@ def compared_rows(
     table = {} if others is None else {str(key): values for key, values in others.items()}
     table[name] = by
     if within is not None:
-        table[fixed := str(getattr(within, "name", None) or "the other column")] = within
-    comparison = compare_groups(groups, members.weighted(weights), table, name, fixed, **reading)
+        table[fixed := name_of_within(within)] = within
+    overrides = (reading.get(key) for key in ("kind", "period", "date_order", "decimal"))
+    if is_categorical(by) and not any(overrides):
+        reading["kind"] = "category"
+    members, tally = members.weighted(weights), Tally(groups, name, fixed, **reading)
+    n, arguments = len(members.marks), {name: "`by`", fixed: "`within`"}
+    table = {key: one_per_document(x, n, arguments.get(key, key)) for key, x in table.items()}
+    comparison = tally.add(members, table).result()
     for note in comparison.notes + comparison.caveats:
         warnings.warn(note, stacklevel=3)
     if plot:
         plot_comparison(str(plot), comparison)
     return comparison.rows
+
+
+def name_of_within(column: Any) -> str:
+    """What the results call the column whose mix is held fixed."""
+    return str(getattr(column, "name", None) or "the other column")
+
+
+def is_categorical(column: Any) -> bool:
+    """Whether the type of a pandas column says that it holds categories."""
+    return str(getattr(column, "dtype", "")) == "category"

@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..text.excerpts import excerpt
-from . import NO_ANSWER
 from .members import Groups, Members, require_answers
 from .sums import Sums
 
@@ -55,14 +53,6 @@ def repeated_texts(
         if row >= 0:
             repeats[row].add(text)
     return [own.dominant for own in repeats]
-
-
-def repeat_note(name: str, repeated: dict[str, Any], count: int) -> str:
-    """The warning for a group of `count` documents that has a `repeated` text."""
-    return (
-        f'{repeated["count"]:,} of the {count:,} documents in "{excerpt(name, 40)}" are one text, '
-        f'"{excerpt(repeated["text"], 80)}". If that is no answer, train again with --ignore-text.'
-    )
 
 
 class Summary:
@@ -142,17 +132,6 @@ class Summary:
             | {"quotes": list(self.quotes[at].values()), "repeated": self.repeats[at].dominant}
             for at, (number, name) in enumerate(self.groups.labels)
         ]
-
-    @property
-    def left_out(self) -> list[dict[str, Any]]:
-        """`what` is in no group, the `count` of its documents, and `why`."""
-        why = "The text is blank or says nothing. These documents count in no share."
-        rows = [{"what": NO_ANSWER, "count": self.no_answer, "why": why}]
-        for found in self.non_answers.commonest(20):
-            what = f'{NO_ANSWER}: "{found["text"]}"' if found["text"] else f"{NO_ANSWER}: blank"
-            rows.append({"what": what, "count": found["count"], "why": "It is counted above."})
-        why = f"The text fits no {self.groups.noun}. It counts among those who answered."
-        return [*rows, {"what": self.groups.rest, "count": self.repeats[-1].total, "why": why}]
 
 
 def _key(text: str) -> int:

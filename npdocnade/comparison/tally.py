@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -56,7 +56,7 @@ class Tally:
         self.total = self.answered = self.counted = 0
         self.is_weighted = False
 
-    def add(self, members: Members, table: Mapping[str, Sequence[Any]]) -> None:
+    def add(self, members: Members, table: Mapping[str, Sequence[Any]]) -> Self:
         """Add documents. `table` has `by`, `within`, and any columns that may explain a verdict."""
         self.is_weighted = members.weights is not None
         weights = np.ones(len(members.marks)) if members.weights is None else members.weights
@@ -82,6 +82,7 @@ class Tally:
             self.spool.append((sparse.csr_array(members.with_rest()[kept]), weights[kept]))
             self.spool.extend(ids.values())
             self.places.append(places)
+        return self
 
     def result(self) -> Comparison:
         """The comparison of all that was added. It can be asked for once."""

@@ -8,7 +8,6 @@ import numpy as np
 from ..coding.model import Coded, CoderModel
 from ..coding.shares import ShareTally
 from ..common.page.collection import Collection, Facet, Group, colour, shown_text
-from ..comparison.members import Members
 from .changes import fingerprint
 from .groups import Grouping, write_page
 from .request import Request
@@ -20,7 +19,7 @@ LEAST_SUGGESTED = 0.05  # probability
 def write_coder_report(request: Request, model: CoderModel, coded: Coded) -> None:
     """Write one HTML page about the documents of `request`, whose themes are `coded`."""
     texts = [document.text for document in request.documents]
-    members = request.weighted(Members(coded.marks, ~coded.no_answer))
+    members = request.weighted(coded.members)
     choices = _Choices(model, texts, coded)
     named = [
         Group(str(at), name, colour=colour(at), about=about)
@@ -48,12 +47,11 @@ def write_coder_report(request: Request, model: CoderModel, coded: Coded) -> Non
 
 def _source_facet(coded: Coded) -> Facet:
     """Who coded each text. The model's answers are the queue to check."""
-    is_open = ~coded.by_person & ~coded.no_answer
     groups = [
         Group("person", "a person", int(coded.by_person.sum())),
-        Group("model", "the model", int(is_open.sum())),
+        Group("model", "the model", int(coded.is_open.sum())),
     ]
-    pairs = zip(coded.by_person.tolist(), is_open.tolist(), strict=True)
+    pairs = zip(coded.by_person.tolist(), coded.is_open.tolist(), strict=True)
     members = [[0] if by_person else [1] if by_model else [] for by_person, by_model in pairs]
     return Facet("source", "Coded by", groups, members)
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from ..common.page.collection import Facet, Group, label_column, label_facet
 from ..comparison.cells import MAX_CATEGORIES, Cells
-from ..comparison.compare import compare_groups
 from ..comparison.members import Groups, Members
 from ..comparison.results import Comparison
+from ..comparison.tally import Tally
 from ..io.reading.documents import Document
 from ..io.values.column import as_text
 from . import charts
@@ -94,7 +94,7 @@ class Comparer:
     def _compare(self, name: str, values: list[Any], **reading: Any) -> Comparison:
         within = self.request.within if self.request.within != name else None
         table = {**self.request.others, name: values}
-        found = compare_groups(self.groups, self.members, table, name, within, **reading)
+        found = Tally(self.groups, name, within, **reading).add(self.members, table).result()
         shown = {"", *self.request.by, *(self.request.documents[0].columns or ())}
         unnamed = "a column that this page leaves out"
         estimates = [

@@ -2,20 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..common.errors import InputError
 from ..common.page.page import MAX_SIZE, Page
+from ..comparison.compare import is_categorical, name_of_within
 from ..comparison.members import Members, one_per_document
 from ..io.reading.documents import Document
 
-
-class Origin(NamedTuple):
-    """How the command was given its files, so that the page can show how to apply its changes."""
-
-    corpus: str
-    model: str
-    options: Sequence[str]  # that the command to apply them needs, as shell words
+# So that the page can show the command that applies its changes: the paths of the corpus and of
+# the model, and that command's options as shell words.
+Origin = tuple[str, str, Sequence[str]]
 
 
 class Request:
@@ -51,7 +48,7 @@ class Request:
         self.others = {**others, **columns, **self.by}
         self.within = within  # as a name in `others`
         if not isinstance(within, str | None):
-            self.within = str(getattr(within, "name", None) or "the other column")
+            self.within = name_of_within(within)
             self.others[self.within] = one_per_document(within, len(documents), "`within`")
         if self.within is not None and self.within not in self.others:
             raise InputError(f"`within` names {within!r}, which is not in `by` or `columns`")
@@ -80,5 +77,5 @@ def _kinds(kind: str | Mapping[str, str] | None, by: dict[str, Any]) -> dict[str
     kinds = kind if isinstance(kind, Mapping) else dict.fromkeys(by, kind or "")
     if unknown := set(kinds) - set(by):
         raise InputError(f"`kind` names {min(unknown)!r}, which is not among the columns of `by`")
-    categorical = [name for name in by if str(getattr(by[name], "dtype", "")) == "category"]
-    return dict.fromkeys(categorical, "category") | {k: v for k, v in kinds.items() if v}
+    by_type = {name: "category" for name, column in by.items() if is_categorical(column)}
+    return by_type | {k: v for k, v in kinds.items() if v}

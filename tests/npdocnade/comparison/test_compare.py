@@ -7,7 +7,7 @@ from scipy import stats
 
 from npdocnade.common.errors import InputError
 from npdocnade.comparison import cells, differences
-from npdocnade.comparison.compare import compare_groups
+from npdocnade.comparison.compare import compared_rows
 from npdocnade.comparison.members import Groups, Members
 from npdocnade.comparison.sums import Sums
 from npdocnade.comparison.tally import Tally
@@ -22,9 +22,9 @@ def answers(counted):
 
 
 def compared(values, counted=TOPICS, **options):
-    table = {UNNAMED: values} | options.pop("table", {})
+    table = {name: list(x) for name, x in ({UNNAMED: values} | options.pop("table", {})).items()}
     members = answers(counted).weighted(options.pop("weights", None))
-    return compare_groups(Groups(NUMBERS, NAMES), members, table, UNNAMED, **options)
+    return Tally(Groups(NUMBERS, NAMES), UNNAMED, **options).add(members, table).result()
 
 
 def sums_of(counts):
@@ -145,7 +145,6 @@ DAYS = ["2020-01-15", None, "2020-02-15", "2020-02-16"]
         (pd.Series(pd.to_datetime(DAYS)), {"2020-01": 1, "2020-02": 2}),
         (pd.to_datetime(DAYS).tz_localize("Asia/Tokyo"), {"2020-01": 1, "2020-02": 2}),
         (np.array(DAYS, "datetime64[ns]"), {"2020-01": 1, "2020-02": 2}),
-        (pd.Series([10, None, 2, 2], dtype="category", index=[9, 8, 7, 6]), {"2": 2, "10": 1}),
         (pd.Series([True, None, False, False], dtype="boolean"), {"False": 2, "True": 1}),
         (iter(["NA", np.nan, "EU ", "EU"]), {"EU": 2, "NA": 1}),
         (np.array([2019, np.nan, 2020, 2020]), {"2019": 1, "2020": 2}),
@@ -156,6 +155,14 @@ def test_values_come_from_lists_arrays_and_series(values, groups):
     result = compared(values, [0, 0, 1, 1], period="month" if is_dates else None)
     assert (list(result.groups.items()), result.missing) == (list(groups.items()), 1)
     assert None not in {row["topic"] for row in result.rows}
+
+
+def test_a_categorical_series_holds_categories_in_their_natural_order():
+    values = pd.Series([10, None, 2, 2], dtype="category", index=[9, 8, 7, 6])
+    members = Members(np.ones((4, 1), bool), np.ones(4, bool))
+    with pytest.warns(UserWarning, match="Left out 1 of 4"):
+        rows = compared_rows(Groups([0], ["price"]), members, values)
+    assert [(row["group"], row["count"]) for row in rows] == [("2", 2), ("10", 1)]
 
 
 def test_years_have_no_months():
@@ -178,7 +185,7 @@ def test_years_have_no_months():
 )
 def test_bad_columns_get_a_message(values, options, message):
     with pytest.raises(InputError, match=message):
-        compared(values, **options)
+        compared_rows(Groups(NUMBERS, NAMES), answers(TOPICS), values, **options)
 
 
 @pytest.mark.parametrize("kind", ["number", "date"])

@@ -9,8 +9,8 @@ from statsmodels.stats.proportion import proportion_confint
 
 from npdocnade.common.errors import InputError
 from npdocnade.comparison import differences, summary
-from npdocnade.comparison.compare import compare_groups
 from npdocnade.comparison.members import Groups, Members
+from npdocnade.comparison.tally import Tally
 
 N = 2000
 THEMES = Groups(range(2), ["waiting", "staff"], "theme")
@@ -23,7 +23,8 @@ def rng():
 
 def compared(marks, table, by, within=None, weights=None, **reading):
     members = Members(np.column_stack(marks), np.ones(len(marks[0]), bool)).weighted(weights)
-    return compare_groups(THEMES, members, table, by, within, **reading)
+    table = {name: list(cells) for name, cells in table.items()}
+    return Tally(THEMES, by, within, **reading).add(members, table).result()
 
 
 def waiting(comparison):

@@ -1,7 +1,5 @@
 """`Coder`, the scikit-learn estimator. It converts what a user gives, and asks the model."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterable, Sequence
 from os import PathLike

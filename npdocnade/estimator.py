@@ -1,7 +1,5 @@
 """`DocNADE`, the scikit-learn estimator. It converts what a user gives, and asks the model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike

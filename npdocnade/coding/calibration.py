@@ -4,8 +4,6 @@ One logistic regression serves all the themes, so even a rare theme is well cali
 adds a bias of its own, which is shrunk towards zero. N texts, T themes, F clues.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

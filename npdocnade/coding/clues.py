@@ -3,9 +3,8 @@
 N texts, T themes, F clues. A theme's name and description are one more example of it.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -52,7 +51,7 @@ class Parts:
     @classmethod
     def fit(
         cls, inputs: Inputs, marks: np.ndarray, folds: np.ndarray, corpus: Corpus, seed: int
-    ) -> tuple[Parts, np.ndarray]:
+    ) -> tuple[Self, np.ndarray]:
         """The parts, and held-out clues (N, T, F). After the examples come the T descriptions."""
         n_coded, n_themes = marks.shape
         marks = np.vstack([marks, np.eye(n_themes, dtype=bool)])
@@ -108,7 +107,7 @@ class Parts:
         }
 
     @classmethod
-    def from_file(cls, saved: Saved, reader: Reader, n_words: int, n_themes: int) -> Parts:
+    def from_file(cls, saved: Saved, reader: Reader, n_words: int, n_themes: int) -> Self:
         """The inverse of `to_file`."""
         table, width = (reader.ngrams.width + 1, n_themes), len(reader.centre)
         n_hidden = saved.array("W", n_words, None).shape[1]

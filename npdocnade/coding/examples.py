@@ -1,10 +1,9 @@
 """What a coder remembers of the rows that people coded: their checksums, and not their text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from typing import Self
 
 import numpy as np
 
@@ -49,7 +48,7 @@ class Examples:
         return {f"examples.{name}": array for name, array in vars(self).items()}
 
     @classmethod
-    def from_file(cls, saved: Saved, n_themes: int) -> Examples:
+    def from_file(cls, saved: Saved, n_themes: int) -> Self:
         """The inverse of `to_file`."""
         rows = saved.array("examples.rows", None, dtype=np.int64)
         return cls(

@@ -1,12 +1,10 @@
 """A trained coder: all that its file holds, and what follows from it for texts."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -99,7 +97,7 @@ class CoderModel:
         texts: Sequence[str],
         given: Sequence[Codes] | None = None,
         ids: Sequence[str] | None = None,
-        picked: Sequence[bool] | np.ndarray | None = None,
+        picked: np.ndarray | bool = False,
     ) -> Coded:
         """The themes of `texts`. The codes that people have `given` stand; None is not coded.
 
@@ -108,9 +106,7 @@ class CoderModel:
         """
         probabilities, no_answer = self.probabilities(texts)
         marks, examples = probabilities >= self.thresholds, self.examples
-        by_person, is_picked = np.zeros((2, len(texts)), bool)
-        if picked is not None:
-            is_picked |= np.asarray(picked, bool)
+        by_person, is_picked = np.zeros(len(texts), bool), np.full(len(texts), picked, bool)
         if given is not None:
             by_person[:] = [codes is not None for codes in given]
             theirs = marks_of(without_label(given, self.none_label), self.themes)
@@ -177,12 +173,12 @@ class CoderModel:
         return header, arrays | {"centre": self.reader.centre, "thresholds": self.thresholds}
 
     @classmethod
-    def load(cls, path: str | Path) -> CoderModel:
+    def load(cls, path: str | Path) -> Self:
         """Read a coder's file, without the estimator and so without waiting for scikit-learn."""
         return load_model(path, KIND, cls)
 
     @classmethod
-    def from_file(cls, saved: Saved, encoder: Encoder) -> CoderModel:
+    def from_file(cls, saved: Saved, encoder: Encoder) -> Self:
         """The inverse of `to_file`, with every array checked."""
         header = saved.header
         themes, descriptions = _strings(header, "themes"), _strings(header, "descriptions")

@@ -4,8 +4,6 @@ An n-gram is known by its checksum, so a block of texts is counted with array op
 coder holds no table of strings.
 """
 
-from __future__ import annotations
-
 import functools
 import itertools
 import re
@@ -13,6 +11,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -91,7 +90,7 @@ class Ngrams:
     is_column: np.ndarray  # (n-grams,) the others count only towards a vector's length
 
     @classmethod
-    def of(cls, examples: Sequence[str], others: Iterable[str], tokenizer: Tokenizer) -> Ngrams:
+    def of(cls, examples: Sequence[str], others: Iterable[str], tokenizer: Tokenizer) -> Self:
         """For a corpus of `examples` and `others`."""
         keys, counts = count_ngrams([plain_text(text, tokenizer) for text in (*examples, *others)])
         frequencies = np.bincount(counts.indices, minlength=len(keys))
@@ -132,7 +131,7 @@ class Ngrams:
         return {f"ngrams.{field.name}": getattr(self, field.name) for field in fields(self)}
 
     @classmethod
-    def from_file(cls, saved: Saved) -> Ngrams:
+    def from_file(cls, saved: Saved) -> Self:
         """The inverse of `to_file`."""
         keys = saved.array("ngrams.keys", None, dtype=np.int64)
         idf = saved.array("ngrams.idf", len(keys))

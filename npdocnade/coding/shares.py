@@ -6,9 +6,7 @@ coder is, provided that those rows are a random sample and that the coder did no
 answers, which is why their probabilities come from the cross-validation.
 """
 
-from __future__ import annotations
-
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -59,7 +57,7 @@ class ShareTally:
         self.marks, self.probabilities = _Mean(n_themes), _Mean(n_themes)  # of those who answered
         self.errors, self.sampled_probabilities = _Mean(n_themes), _Mean(n_themes)  # of the sample
 
-    def add(self, coded: Coded, weights: np.ndarray | None = None) -> ShareTally:
+    def add(self, coded: Coded, weights: np.ndarray | None = None) -> Self:
         """Count a block of rows, which may have survey `weights`."""
         weights = ~coded.no_answer * (1.0 if weights is None else np.asarray(weights, float))
         self.counts += coded.marks.sum(axis=0)

@@ -1,7 +1,5 @@
 """Read a codebook, and the codes that people wrote in the columns of a table."""
 
-from __future__ import annotations
-
 import ast
 import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence

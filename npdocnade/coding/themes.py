@@ -1,7 +1,5 @@
 """The themes of a codebook and of people's codes, and which texts have which."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 import warnings

@@ -1,7 +1,5 @@
 """What the scikit-learn estimators share: texts in, a model file out."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager

@@ -1,12 +1,10 @@
 """Which documents belong to which named group. B documents, T groups."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -46,11 +44,11 @@ class Members(NamedTuple):
     weights: np.ndarray | None = None  # (B,)
 
     @classmethod
-    def of_rows(cls, counted: np.ndarray, n_groups: int, answered: np.ndarray) -> Members:
+    def of_rows(cls, counted: np.ndarray, n_groups: int, answered: np.ndarray) -> Self:
         """From the position (B,) of each document's only group, or -1 if it has none."""
         return cls(np.asarray(counted)[:, None] == np.arange(n_groups), answered)
 
-    def weighted(self, values: Any, name: str = "`weights`", decimal: str | None = None) -> Members:
+    def weighted(self, values: Any, name: str = "`weights`", decimal: str | None = None) -> Self:
         """With the weights in the cells `values`, if any. Only an answer needs a weight."""
         if values is None:
             return self

@@ -6,9 +6,7 @@ n, w and w2 are a topic's number of documents, and the sums of their weights and
 N, W and W2 are the same for all the documents.
 """
 
-from __future__ import annotations
-
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse, special
@@ -72,9 +70,9 @@ class Sums:
         """(T + 1, G + 1) the numbers of documents, in all the strata together."""
         return self.table[0].sum(axis=1).astype(int)
 
-    def pooled(self, starts: list[int]) -> Sums:
+    def pooled(self, starts: list[int]) -> Self:
         """With each run of groups from one of `starts` to the next joined into one."""
-        joined = Sums(0, 0, 0)
+        joined = type(self)(0, 0, 0)
         joined.table = np.add.reduceat(self.table, [*starts, self.table.shape[3] - 1], axis=3)
         return joined
 

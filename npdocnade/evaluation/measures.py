@@ -1,10 +1,8 @@
 """Every measure of the topic-model paper, for one model and two corpora."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -40,7 +38,7 @@ class Split(NamedTuple):
     empty_documents: int
 
     @classmethod
-    def of(cls, labels: Labels, encoded: Encoded) -> Split:
+    def of(cls, labels: Labels, encoded: Encoded) -> Self:
         """From the labels of a corpus's documents, and their word ids."""
         order = content_order(require_words(encoded.documents), 0)
         return cls(

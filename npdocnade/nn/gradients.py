@@ -1,10 +1,8 @@
 """Parameters and their gradients are dicts with the same keys."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
@@ -33,7 +31,7 @@ class RowGradient(NDArrayOperatorsMixin):
     n_rows: int = 0  # of the table; if that is not given, it ends with the last of `rows`
 
     @classmethod
-    def of_lookup(cls, rows: np.ndarray, dlooked_up: np.ndarray, n_rows: int = 0) -> RowGradient:
+    def of_lookup(cls, rows: np.ndarray, dlooked_up: np.ndarray, n_rows: int = 0) -> Self:
         """The gradient of `table[rows]`: a row that was read twice gets the sum."""
         used, local = distinct(rows)
         reads = (np.ones(len(rows), dlooked_up.dtype), local, np.arange(len(rows) + 1))

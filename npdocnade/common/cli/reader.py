@@ -1,10 +1,8 @@
 """A corpus named on the command line, as the models take it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from ...io.reading.corpus import AUTOMATIC, read_documents
 from ...io.reading.documents import Document, ReadOptions
@@ -33,11 +31,11 @@ class CorpusReader:
         """Where a corpus is optional, an empty path stands for none."""
         return bool(self.path)
 
-    def with_options(self, **changes: Any) -> CorpusReader:
+    def with_options(self, **changes: Any) -> Self:
         """The same, with some of its `ReadOptions` changed."""
         return replace(self, reading=replace(self.reading, **changes))
 
-    def with_columns(self, vectors: bool = True) -> CorpusReader:
+    def with_columns(self, vectors: bool = True) -> Self:
         """The same, but each document of a table carries its whole row in `columns`.
 
         Lists of floats, such as embeddings, are slow to read. Without `vectors`, they are None.

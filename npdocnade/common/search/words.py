@@ -1,7 +1,5 @@
 """Where each word of a corpus occurs, and the BM25 score that follows from that."""
 
-from __future__ import annotations
-
 import itertools
 from array import array
 from collections import defaultdict

@@ -1,12 +1,10 @@
 """A trained topic model: all that a model file holds, and what follows from it for word ids."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -254,12 +252,12 @@ class TopicModel:
         return header, arrays
 
     @classmethod
-    def load(cls, path: str) -> TopicModel:
+    def load(cls, path: str) -> Self:
         """Read a model file, without the estimator and so without waiting for scikit-learn."""
         return load_model(path, KIND, cls)
 
     @classmethod
-    def from_file(cls, saved: Saved, encoder: Encoder) -> TopicModel:
+    def from_file(cls, saved: Saved, encoder: Encoder) -> Self:
         """The inverse of `to_file`, with every array checked."""
         if saved.header["format"] == 1:
             saved = upgraded_file(saved, encoder.words)

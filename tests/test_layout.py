@@ -8,7 +8,10 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 # A folder or module may import those before it.
-SHARED = "common.errors common.batches common.top nn common.rules common.progress text io common"
+SHARED = (
+    "common.errors common.batches common.spool common.top nn common.rules common.progress "
+    "text io common"
+)
 ORDER = {
     "npdocnade": f"{SHARED} network reference settings arguments comparison topics model training "
     "coding evaluation report estimator coder __init__ cli __main__",

@@ -8,6 +8,7 @@ from ..common.cli import CorpusReader, command, option, options, print_rows, vec
 from ..common.cli.search import Searching, search_command
 from ..common.errors import InputError
 from ..common.search.searcher import METHODS
+from ..common.search.vectors import block_size
 from ..common.training.parallel import Execution
 from ..model import TopicModel
 
@@ -23,7 +24,7 @@ from ..model import TopicModel
 def vectorize(corpus: CorpusReader, model_path: str, output: str, for_search: bool) -> None:
     """Write a vector for each document, in the order of CORPUS."""
     model = TopicModel.load(model_path)
-    blocks = corpus.blocks(model.encoder, vectors.IF_EMPTY, most=vectors.block_size(model))
+    blocks = corpus.blocks(model.encoder, vectors.IF_EMPTY, most=block_size(model))
     vectors.write(output, model, blocks, Execution(), for_search)
 
 

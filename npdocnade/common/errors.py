@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from pathlib import Path
 from types import ModuleType
 
 
@@ -37,3 +38,9 @@ def missing(package: str, purpose: str, extra: str | None = None) -> InputError:
     else:
         cure = f"run pip install {package}"
     return InputError(f"{purpose} needs {package}: {cure}")
+
+
+def write_error(path: str | Path, error: OSError) -> InputError:
+    """The error that users see when `path` cannot be written."""
+    cause = error.strerror or error
+    return InputError(f"{path}: cannot be written ({cause}): fix that, or write elsewhere")

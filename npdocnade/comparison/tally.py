@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ..common.errors import InputError
-from ..io.spool import Spool
+from ..common.spool import Spool
 from ..io.values.column import as_text
 from ..io.values.kinds import guess_kind
 from ..text.excerpts import excerpt

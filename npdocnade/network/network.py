@@ -9,10 +9,9 @@ K words, H hidden units, S directions (1 or 2), B documents, N tokens.
     E          (K, H)       the prior, which is fixed, and its weight lambda
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -134,9 +133,7 @@ class Network:
     def _contexts(
         self, params: Params, documents: Ragged, weights: np.ndarray, cuts: np.ndarray | None
     ) -> Iterator[tuple[int, Context]]:
-        def lookup(words: np.ndarray) -> np.ndarray:
-            return self.lookup(params, words)
-
+        lookup = partial(self.lookup, params)
         shares = np.broadcast_to(weights, (self.directions, len(documents)))
         max_rows = MAX_ROWS if self.tree else min(MAX_ROWS, max(64, MAX_LOGITS // self.n_words))
         for direction, weights in enumerate(shares / self.directions):  # equation 3's one half

@@ -9,8 +9,6 @@ K words, H hidden units, B documents, T themes. The parameters are those of netw
     d   (T,)     their bias
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -5,9 +5,8 @@ children 2n + 1 (bit 0) and 2n + 2 (bit 1), and the numbers from T on are the le
 therefore balanced, and one permutation, the leaf of each word, describes all of it.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -20,7 +19,7 @@ class WordTree:
     on_path: np.ndarray  # (K, L) False in the first column for words that sit one level higher
 
     @classmethod
-    def from_leaves(cls, leaves: np.ndarray) -> WordTree:
+    def from_leaves(cls, leaves: np.ndarray) -> Self:
         """The paths that follow from `leaves` (K,)."""
         n_levels = (len(leaves) - 1).bit_length()
         # Counted from 1, a node's number in binary spells its path, and a shift finds its parent.
@@ -30,7 +29,7 @@ class WordTree:
         return cls(leaves, nodes, (below & 1).astype(np.int8), above > 0)
 
     @classmethod
-    def random(cls, n_words: int, rng: np.random.Generator) -> WordTree:
+    def random(cls, n_words: int, rng: np.random.Generator) -> Self:
         """The paper's tree: each word at a random leaf."""
         return cls.from_leaves(rng.permutation(n_words))
 

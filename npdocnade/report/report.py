@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..common.page.collection import Collection, Group, colour
-from ..common.page.similar import largest_columns
+from ..common.top import largest_columns
 from ..comparison.members import Members, answered_of
 from ..model import TopicModel
 from ..text.encoder import Encoded, require_words

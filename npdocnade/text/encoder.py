@@ -13,11 +13,12 @@ from typing import Any, Self
 import numpy as np
 
 from ..common.errors import InputError
+from ..common.spool import Spool
 from .boilerplate import Boilerplate, Removals
 from .excerpts import examples
 from .languages import lower
 from .ragged import Ragged
-from .stores import TextStore, TokenStore, taken
+from .stores import TokenStore, all_texts, taken
 from .texts import Sampled
 from .tokens import END, Tokenizer, is_missing
 from .vocabulary import Limits, choose_words
@@ -173,7 +174,7 @@ def _read(
     """The documents as `ids_of` numbers their tokens, with no word counted as unknown yet."""
     tokens = TokenStore(TOKENS_IN_MEMORY)
     lengths, checksums, no_answer = array("q"), array("I"), bytearray()
-    bodies = None if tokenizer.sentences else TextStore()
+    bodies = None if tokenizer.sentences else Spool[str]()
     removed = removals.markup if removals else None
     for document in texts:
         if not isinstance(document, str) and is_missing(document):
@@ -190,13 +191,13 @@ def _read(
         checksums.append(
             zlib.crc32(document.strip().lower().encode(errors="replace")) if is_short else 0
         )
-        if bodies and is_text:
-            bodies.append(document)
+        if bodies is not None and is_text:
+            bodies.append(str(document))
         else:
             bodies = None
     return replace(
         Encoded.all_known(Ragged.from_lengths(tokens.finish(), np.asarray(lengths))),
         checksums=np.asarray(checksums),
         no_answer=np.frombuffer(no_answer, bool),
-        texts=bodies.finish() if bodies else None,
+        texts=None if bodies is None else all_texts(bodies),
     )

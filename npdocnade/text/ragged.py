@@ -1,9 +1,8 @@
 """Documents of unequal length, held end to end with no padding."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -17,19 +16,19 @@ class Ragged:
     offsets: np.ndarray  # (documents + 1,) int64, from 0
 
     @classmethod
-    def from_lengths(cls, words: np.ndarray, lengths: Sequence[int] | np.ndarray) -> Ragged:
+    def from_lengths(cls, words: np.ndarray, lengths: Sequence[int] | np.ndarray) -> Self:
         """From `words` (tokens,) and the `lengths` (documents,) that divide them."""
         return cls(words, np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64))
 
     @classmethod
-    def of(cls, documents: Iterable[Sequence[int] | np.ndarray]) -> Ragged:
+    def of(cls, documents: Iterable[Sequence[int] | np.ndarray]) -> Self:
         """From a sequence of word ids for each document."""
         arrays = [np.asarray(document, np.int32) for document in documents]
         words = np.concatenate(arrays) if arrays else np.zeros(0, np.int32)
         return cls.from_lengths(words, [len(array) for array in arrays])
 
     @classmethod
-    def from_counts(cls, counts: sparse.csr_array) -> Ragged:
+    def from_counts(cls, counts: sparse.csr_array) -> Self:
         """From a (documents, vocabulary) matrix of whole counts, repeating each word as counted."""
         whole = counts.astype(np.int64)
         words = np.repeat(whole.indices, whole.data).astype(np.int32)
@@ -64,18 +63,18 @@ class Ragged:
         """(tokens,) the permutation that reverses every document. It is its own inverse."""
         return np.repeat(self.offsets[1:] - 1, self.lengths) - self.positions
 
-    def with_words(self, words: np.ndarray) -> Ragged:
+    def with_words(self, words: np.ndarray) -> "Ragged":
         """Documents of the same lengths, holding `words` (tokens,)."""
         return Ragged(words, self.offsets)
 
-    def take(self, indices: np.ndarray) -> Ragged:
+    def take(self, indices: np.ndarray) -> "Ragged":
         """A copy of the documents that `indices` list, in that order."""
         starts = self.offsets[indices]
         lengths = self.offsets[indices + 1] - starts
         shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
         return Ragged.from_lengths(self.words[np.arange(len(shifts)) + shifts], lengths)
 
-    def blocks(self, max_tokens: int) -> Iterator[Ragged]:
+    def blocks(self, max_tokens: int) -> Iterator["Ragged"]:
         """Runs of whole documents of at most `max_tokens`; a longer document comes alone."""
         start = 0
         while start < len(self):
@@ -85,7 +84,7 @@ class Ragged:
             yield Ragged(self.words[offsets[0] : offsets[-1]], offsets - offsets[0])
             start = stop
 
-    def shuffled(self, rng: np.random.Generator) -> Ragged:
+    def shuffled(self, rng: np.random.Generator) -> "Ragged":
         """The same documents, each with its words in a fresh random order."""
         return self.with_words(self.words[np.argsort(self.owners + rng.random(len(self.words)))])
 

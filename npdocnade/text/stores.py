@@ -2,13 +2,14 @@
 
 import mmap
 import tempfile
-import weakref
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
 import numpy as np
+
+from ..common.spool import Spool
 
 TEXT_BYTES_IN_MEMORY = 2**22
 
@@ -43,35 +44,11 @@ class TokenStore:
             return np.frombuffer(mapped, np.int32)
 
 
-class TextStore:
-    """A growing list of texts."""
-
-    def __init__(self) -> None:
-        self.file = tempfile.SpooledTemporaryFile(TEXT_BYTES_IN_MEMORY)  # noqa: SIM115
-        weakref.finalize(self, self.file.close)
-        self.offsets = array("q", [0])
-
-    def append(self, text: str) -> None:
-        """Add `text` at the end."""
-        self.offsets.append(self.offsets[-1] + self.file.write(text.encode(errors="surrogatepass")))
-
-    def finish(self) -> Sequence[str]:
-        """All the texts: a list if they are few."""
-        texts = StoredTexts(self, np.arange(len(self.offsets) - 1))
-        size = self.offsets[-1] + 50 * len(texts)  # with Python's own bytes for each string
-        return texts if size > TEXT_BYTES_IN_MEMORY else list(texts)
-
-    def read(self, row: int) -> str:
-        """The text that was added as number `row`, from 0."""
-        self.file.seek(start := self.offsets[row])
-        return self.file.read(self.offsets[row + 1] - start).decode(errors="surrogatepass")
-
-
 @dataclass(eq=False)
 class StoredTexts(Sequence[str]):
-    """Texts that are read from a store's file when they are asked for. A slice is a list."""
+    """Texts that are read from a spool when they are asked for. A slice is a list."""
 
-    store: TextStore
+    spool: Spool[str]
     rows: np.ndarray
 
     def __len__(self) -> int:
@@ -79,11 +56,17 @@ class StoredTexts(Sequence[str]):
 
     def __getitem__(self, at: Any) -> Any:
         rows = self.rows[at]
-        return list(map(self.store.read, rows)) if isinstance(at, slice) else self.store.read(rows)
+        return [self.spool[row] for row in rows] if isinstance(at, slice) else self.spool[rows]
+
+
+def all_texts(spool: Spool[str]) -> Sequence[str]:
+    """The texts in `spool`: a list if they are few."""
+    size = spool.offsets[-1] + 35 * len(spool)  # with Python's own bytes for each string
+    return StoredTexts(spool, np.arange(len(spool))) if size > TEXT_BYTES_IN_MEMORY else list(spool)
 
 
 def taken(texts: Sequence[str], rows: np.ndarray) -> Sequence[str]:
     """The `texts` that `rows` list. Those in a file stay there."""
     if isinstance(texts, StoredTexts):
-        return StoredTexts(texts.store, texts.rows[rows])
+        return StoredTexts(texts.spool, texts.rows[rows])
     return [texts[row] for row in rows.tolist()]

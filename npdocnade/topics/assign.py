@@ -1,7 +1,5 @@
 """Which topic a document is in, and how well it fits there. B documents, T topics, L leaves."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -41,7 +39,7 @@ class Assignment(NamedTuple):
         }
 
     @classmethod
-    def joined(cls, blocks: Iterable[Assignment]) -> Assignment:
+    def joined(cls, blocks: Iterable["Assignment"]) -> "Assignment":
         """One assignment for the documents of all `blocks`."""
         return cls(*map(np.concatenate, zip(*blocks, strict=True)))
 

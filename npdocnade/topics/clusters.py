@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ..common.top import largest_columns
 from ..nn.layers import unit_rows
 from .corpus import group_sums
 
 NEIGHBOURS = 15
 FEW_POINTS = 200  # so few are smoothed three times, or `auto` would split a theme by its wording
-COLUMN_GROUPS = 256
 K_MEANS_STEPS = 15  # the leaves are merged afterwards, so they need not be exact
 SEEDING_POINTS = 3000  # k-means starts from points chosen among so many
-BLOCK_POINTS = 256  # so many points' cosines with all the others are in memory at once
+BLOCK = 256  # so many points' cosines with all the others are in memory at once
 LEAVES = 120  # enough for a theme of one document in a hundred to get its own
 SIZE_POWER = 0.15  # at 1, as in Ward's method, small themes are merged and large ones stay split
 SMALLEST_TOPIC = 5  # documents
@@ -42,33 +42,14 @@ def smoothed(points: np.ndarray) -> np.ndarray:
 
     Each is weighted by its squared cosine, so that a small theme is not drawn into a large one.
     """
-    starts = range(0, len(points), BLOCK_POINTS)
-    graph = sparse.vstack([_nearest(points[at : at + BLOCK_POINTS] @ points.T) for at in starts])
-    graph.data = graph.data.clip(0) ** 2
+    count, blocks = min(NEIGHBOURS, len(points)), np.array_split(points, len(points) // BLOCK + 1)
+    nearest = (largest_columns(block @ points.T, count) for block in blocks)
+    columns, cosines = (np.vstack(parts).ravel() for parts in zip(*nearest, strict=True))
+    entries = (cosines.clip(0) ** 2, columns, np.arange(0, columns.size + 1, count))
+    graph = sparse.csr_array(entries, shape=(len(points), len(points)))
     for _ in range(3 if len(points) <= FEW_POINTS else 1):
         points = unit_rows(graph @ points)
     return points
-
-
-def _nearest(cosines: np.ndarray) -> sparse.csr_array:
-    """`cosines` with only the NEIGHBOURS largest of each row.
-
-    Selecting among all the columns is slow. They are dealt into groups, and the largest cosines
-    must lie in the groups that have the largest maxima, or in the few columns that are left over.
-    """
-    n_rows, n_columns = cosines.shape
-    count, depth = min(NEIGHBOURS, n_columns), n_columns // COLUMN_GROUPS
-    columns = np.tile(np.arange(depth * COLUMN_GROUPS, n_columns), (n_rows, 1))
-    if depth:
-        maxima = cosines[:, : depth * COLUMN_GROUPS].reshape(n_rows, depth, -1).max(axis=1)
-        best = np.argpartition(maxima, -count, axis=1)[:, -count:, None]
-        members = (best + COLUMN_GROUPS * np.arange(depth)).reshape(n_rows, -1)
-        columns = np.hstack([members, columns])
-    chosen = np.argpartition(np.take_along_axis(cosines, columns, 1), -count, axis=1)[:, -count:]
-    columns = np.take_along_axis(columns, chosen, 1)
-    values = np.take_along_axis(cosines, columns, 1).ravel()
-    entries = (values, columns.ravel(), np.arange(0, values.size + 1, count))
-    return sparse.csr_array(entries, shape=cosines.shape)
 
 
 def find_leaves(points: np.ndarray, seed: int, at_least: int = 0, smooths: bool = True) -> Leaves:

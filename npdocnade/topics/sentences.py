@@ -1,11 +1,9 @@
 """A sentence encoder's part in the documents' points. B documents, S entries in its vectors."""
 
-from __future__ import annotations
-
-import functools
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -19,6 +17,8 @@ from .space import COMMON_DOCUMENTS, common_direction, without
 ENCODER_SHARE = 0.6  # of the cosine of two long documents; the network has the rest
 HALF_WEIGHT_WORDS = 6  # known words give the network half of its share; model files depend on it
 
+_last: dict[tuple[SentenceEncoder, bytes], np.ndarray] = {}  # by a digest of the texts
+
 
 @dataclass(frozen=True)
 class SentenceSpace:
@@ -28,7 +28,7 @@ class SentenceSpace:
     share: float
 
     @classmethod
-    def of(cls, vectors: np.ndarray, rows: np.ndarray) -> SentenceSpace:
+    def of(cls, vectors: np.ndarray, rows: np.ndarray) -> Self:
         """For the documents `rows` of `vectors` (B, S), which are in random order."""
         sample = vectors[rows[:COMMON_DOCUMENTS]].astype(np.float32)
         return cls(common_direction(sample), ENCODER_SHARE)
@@ -38,7 +38,7 @@ class SentenceSpace:
         return {"sentences.common": self.common, "sentences.share": np.array([self.share])}
 
     @classmethod
-    def from_file(cls, saved: Saved, width: int) -> SentenceSpace:
+    def from_file(cls, saved: Saved, width: int) -> Self:
         """The inverse of `to_file`."""
         share = float(saved.array("sentences.share", 1, dtype=np.float64)[0])
         if not 0 < share <= 1:
@@ -68,25 +68,14 @@ def sentence_vectors(
     digest = hashlib.blake2b(encoded.no_answer.tobytes())
     for text in texts:
         digest.update(text.encode(errors="replace") + b"\xff")
-    return _remembered(encoder, _Texts(digest.digest(), [texts], encoded.no_answer))
+    if (vectors := _last.get(key := (encoder, digest.digest()))) is None:
+        _last.clear()
+        answers = ("" if skip else x for x, skip in zip(texts, encoded.no_answer, strict=True))
+        vectors = _last[key] = encoder.encode(answers).astype(np.float16)
+    return vectors
 
 
 def texts_of(counts: sparse.csr_array, words: Sequence[str]) -> list[str]:
     """What an encoder reads in place of bags of words (B, K), such as a topic's seed words."""
     rows = np.split(counts.indices, counts.indptr[1:-1])[: counts.shape[0]]
     return [" ".join(words[word] for word in row) for row in rows]
-
-
-@dataclass(frozen=True)
-class _Texts:
-    """A key for the cache. It gives up its texts once they are encoded, to free their memory."""
-
-    digest: bytes
-    unread: list[Sequence[str]] = field(compare=False)
-    no_answer: np.ndarray = field(compare=False)
-
-
-@functools.lru_cache(1)
-def _remembered(encoder: SentenceEncoder, key: _Texts) -> np.ndarray:
-    texts = zip(key.unread.pop(), key.no_answer, strict=True)
-    return encoder.encode("" if skipped else text for text, skipped in texts).astype(np.float16)

@@ -5,9 +5,8 @@ The layer's output does less well: it hardly moves for a very short document, so
 together, whatever they say.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -30,7 +29,7 @@ class Space:
     @classmethod
     def of(
         cls, counts: sparse.csr_array, word_vectors: np.ndarray, idf_power: float = IDF_POWER
-    ) -> Space:
+    ) -> Self:
         """For documents with word `counts` (B, K), in random order, and `word_vectors` (K, H)."""
         frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
         idf = np.log((counts.shape[0] + 2) / (frequencies + 1))
@@ -43,7 +42,7 @@ class Space:
         return {f"{name}.{key}": array for key, array in vars(self).items() if array is not None}
 
     @classmethod
-    def from_file(cls, saved: Saved, name: str, n_words: int, width: int) -> Space:
+    def from_file(cls, saved: Saved, name: str, n_words: int, width: int) -> Self:
         """The inverse of `to_file`."""
         weights, table = saved.array(f"{name}.word_weights", n_words), None
         if f"{name}.table" in saved.arrays:

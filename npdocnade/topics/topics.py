@@ -1,10 +1,8 @@
 """What a model remembers of its topics. T topics, K words, L leaves, H entries in a vector."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -103,7 +101,7 @@ class Topics:
         return header, {f"topics.{name}": getattr(self, name) for name in arrays}
 
     @classmethod
-    def from_file(cls, saved: Saved, n_words: int, width: int) -> Topics:
+    def from_file(cls, saved: Saved, n_words: int, width: int) -> Self:
         """The inverse of `to_file`, with every array checked."""
         header = saved.header["topics"]
         T, L = len(header["names"]), len(saved.arrays["topics.leaf_topics"])

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy import sparse
 
+from ..common.top import largest_columns
 from ..network.network import Network
 from ..network.words import topic_vectors
 from ..nn.gradients import Params
@@ -77,10 +78,10 @@ def neighbours(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
     The chances follow the squared cosines, so that a small theme mostly draws its own documents.
     """
-    cosines, count = points @ points.T, round(NEAR_SHARE * len(points))
+    cosines = points @ points.T
     np.fill_diagonal(cosines, -np.inf)
-    near = np.argpartition(cosines, -count, axis=1)[:, -count:]
-    chances = np.take_along_axis(cosines, near, axis=1).astype(np.float64).clip(1e-3) ** 2
+    near, cosines = largest_columns(cosines, round(NEAR_SHARE * len(points)))
+    chances = cosines.astype(np.float64).clip(1e-3) ** 2
     return near, chances / chances.sum(axis=1, keepdims=True)
 
 

@@ -14,9 +14,10 @@ from npdocnade.common.cli.paths import Output
 from npdocnade.common.cli.training import checkpoints_of, print_validation, saving
 from npdocnade.common.errors import InputError
 from npdocnade.common.progress import quietly
+from npdocnade.common.search.vectors import block_size
+from npdocnade.common.spool import Spool
 from npdocnade.common.top import best_rows
 from npdocnade.io.reading.documents import Document
-from npdocnade.io.spool import Spool
 from npdocnade.nn.layers import unit_rows
 from npdocnade.text.encoder import Encoded, note_empty
 from npdocnade.text.excerpts import excerpt
@@ -91,7 +92,7 @@ def vectorize(
     execution = pop_execution(given)
     if model_path:
         model = load_parent(model_path, given)
-        blocks = corpus.blocks(model.encoder, vectors.IF_EMPTY, most=vectors.block_size(model))
+        blocks = corpus.blocks(model.encoder, vectors.IF_EMPTY, most=block_size(model))
     else:
         validation = given.pop("validation")
         X_val = list(validation.contents()) if validation else None
@@ -103,7 +104,7 @@ def vectorize(
                 X = corpus.contents(_noting_names(corpus.documents(), names))
                 encoded = estimator.set_params(checkpoint_dir=checkpoints)._fit(X, X_val)
             model = estimator.model_
-            blocks = _blocks(names, encoded, vectors.block_size(model))
+            blocks = _blocks(names, encoded, block_size(model))
         log.info("adapting the parent to each document")
         vectors.write(output, model, blocks, execution._replace(checkpoints=checkpoints))
 

@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from ...io.reading.documents import Document
-from ...io.spool import Spool
 from ...text.encoder import Encoded, note_empty
 from ..errors import InputError
 from ..model import TextModel
 from ..search.scan import Scan
 from ..search.vectors import sentence_encoder
+from ..spool import Spool
 from ..training.parallel import Execution
 from . import CorpusReader, command, option, options, print_rows
 from .reader import in_blocks

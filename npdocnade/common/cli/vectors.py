@@ -9,15 +9,8 @@ from ..model import TextModel
 from ..search.vectors import joined, joined_width
 from ..training.parallel import Execution
 from .printing import log
-from .reader import BLOCK_DOCUMENTS
 
-BLOCK_ENTRIES = 2**24  # of vectors, at a time
 IF_EMPTY = "known_words is 0 and the vector is zero"
-
-
-def block_size(model: TextModel) -> int:
-    """The most documents whose vectors may be in memory at once."""
-    return min(BLOCK_DOCUMENTS, BLOCK_ENTRIES // model.width + 1)
 
 
 def write(

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from ...nn.layers import unit_rows
+from ..top import largest_columns
 
 SIMILAR = 5
 EXACT_UP_TO = 5000  # documents; all their pairs take a fraction of a second
@@ -40,20 +41,6 @@ def similar_documents(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             points, incomplete, all_rows, count
         )
     return nearest, cosines
-
-
-def largest_columns(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The columns (rows, count) of each row's largest `scores`, and those scores, largest first.
-
-    It overwrites them with -inf. For a small `count` that is much faster than a partition.
-    """
-    rows = np.arange(len(scores))
-    columns = np.empty((len(scores), count), np.int64)
-    largest = np.empty(columns.shape, scores.dtype)
-    for rank in range(count):
-        columns[:, rank] = best = scores.argmax(axis=1)
-        largest[:, rank], scores[rows, best] = scores[rows, best], -np.inf
-    return columns, largest
 
 
 def _nearest_among(

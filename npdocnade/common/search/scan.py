@@ -19,12 +19,10 @@ from ..model import TextModel
 from ..training.parallel import Execution
 from .searcher import Searcher
 from .spelling import readable
-from .vectors import joined, joined_width, sentence_encoder
+from .vectors import block_size, joined, joined_width, sentence_encoder
 from .words import WordIndex
 
-BLOCK_DOCUMENTS = 8192
 BLOCK_CHARACTERS = 2**22  # in Chinese, every character is a token of the word index
-BLOCK_ENTRIES = 2**24  # the numbers in one block of vectors
 TOLERANCE = 1e-3  # a text file rounds the vectors that it stores
 
 
@@ -47,7 +45,7 @@ class Scan(Searcher):
         self._saved = read_vectors(saved) if saved else None
         if self._saved is not None and self._saved.shape != (len(texts), joined_width(model)):
             raise self._mismatch()
-        self._kept = self._saved
+        self._kept, self._block_size = self._saved, block_size(model)
         self.n_without_vector = 0  # counted by the last search
 
     def check_saved(self, rows: Sequence[int]) -> None:
@@ -105,10 +103,6 @@ class Scan(Searcher):
             file.flush()
             if len(self):
                 self._kept = np.memmap(file, np.float32, "r").reshape(len(self), -1)
-
-    @property
-    def _block_size(self) -> int:
-        return min(BLOCK_DOCUMENTS, BLOCK_ENTRIES // self._model.width + 1)
 
     def _blocks(self, texts: Iterable[str]) -> Iterator[list[str]]:
         return batches(texts, len, BLOCK_CHARACTERS, self._block_size)

@@ -10,6 +10,7 @@ from ...text.sentence_encoder import SentenceEncoder
 from ..model import TextModel
 
 ENCODER_SHARE = 0.8  # of the cosine between two joined vectors
+BLOCK_DOCUMENTS, BLOCK_ENTRIES = 8192, 2**24  # of vectors, at a time
 
 
 def sentence_encoder(model: TextModel) -> SentenceEncoder | None:
@@ -33,3 +34,8 @@ def joined(
     answers = ("" if blank else x for x, blank in zip(cleaned, encoded.no_answer, strict=True))
     own = (1 - ENCODER_SHARE) ** 0.5 * unit_rows(vectors)
     return np.hstack([own, ENCODER_SHARE**0.5 * encoder.encode(answers)])
+
+
+def block_size(model: TextModel) -> int:
+    """The most documents whose vectors may be in memory at once."""
+    return min(BLOCK_DOCUMENTS, BLOCK_ENTRIES // model.width + 1)

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ...common.errors import InputError
+from ...common.errors import InputError, write_error
 
 
 def check_writable(path: str | Path, *inputs: str | Path | None) -> None:
@@ -61,12 +61,6 @@ def write_faults(path: str | Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise write_error(path, error) from error
-
-
-def write_error(path: str | Path, error: OSError) -> InputError:
-    """The error that users see when `path` cannot be written."""
-    cause = error.strerror or error
-    return InputError(f"{path}: cannot be written ({cause}): fix that, or write elsewhere")
 
 
 def _temporary_name(target: Path) -> Path:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...common.batches import batches
 from ...common.errors import InputError, require
-from ..spool import Spool
+from ...common.spool import Spool
 from .atomic import atomic_write, write_faults
 from .cells import EXCEL_COLUMNS, EXCEL_DIGITS, Batch, Row, Sheet, cell_text
 from .seals import seal_file

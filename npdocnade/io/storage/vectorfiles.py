@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.errors import InputError, require
+from ...common.spool import Spool
 from ..reading.documents import Document
 from ..reading.streams import library_faults, read_faults
 from ..reading.tables.delimited import allow_long_cells
 from ..reading.wordvectors import as_vector, read_entries
-from ..spool import Spool
 from .atomic import atomic_write
 from .seals import seal_file
 from .tables import write_csv

@@ -8,7 +8,6 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from npdocnade import DocNADE
-from npdocnade.common.cli import vectors
 from npdocnade.nn import layers
 from npdv import DocumentVectors
 from tests.samples import read_rows, write_corpus
@@ -20,7 +19,7 @@ pytestmark = [pytest.mark.parametrize("program", TRAIN), pytest.mark.usefixtures
 
 
 def test_vectorize_keeps_every_row_in_its_place(program, run, texts, monkeypatch):
-    monkeypatch.setattr(vectors, "BLOCK_DOCUMENTS", 2)
+    monkeypatch.setattr("npdocnade.common.search.vectors.BLOCK_DOCUMENTS", 2)
     rows = [texts[0], "", "qqq zzz", texts[50], texts[80]]
     write_corpus("few.csv", rows, ["=a", "b", "c", "d", "e"])
     result = run(f"{program} vectorize few.csv -m {program}.npz -o v.csv")

@@ -4,7 +4,7 @@ import shlex
 import numpy as np
 import pytest
 
-from npdocnade.common.search import ranking, scan
+from npdocnade.common.search import ranking
 from tests.samples import write_corpus
 
 SEARCH = "npdocnade search corpus.csv -m npdocnade.npz"
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("workspace")
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(scan, "BLOCK_DOCUMENTS", 32)
+    monkeypatch.setattr("npdocnade.common.search.vectors.BLOCK_DOCUMENTS", 32)
     monkeypatch.setattr(ranking, "CANDIDATES", 40)
 
 

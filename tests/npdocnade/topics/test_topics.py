@@ -86,8 +86,7 @@ def test_documents_that_share_no_word_are_mixed_and_poorly_covered():
 
 @pytest.mark.parametrize("n_points", [9, 18, 60, 213])
 def test_smoothing_in_blocks_equals_the_plain_version(monkeypatch, n_points):
-    monkeypatch.setattr(clusters, "BLOCK_POINTS", 7)
-    monkeypatch.setattr(clusters, "COLUMN_GROUPS", 20)
+    monkeypatch.setattr(clusters, "BLOCK", 7)
     expected = points = unit_rows(np.random.default_rng(0).normal(size=(n_points, 5)))
     weights = (points @ points.T).clip(0) ** 2
     for row in weights:

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from npdocnade.common.cli import vectors
 from tests.samples import read_rows
 
 pytestmark = pytest.mark.usefixtures("workspace")
@@ -25,7 +24,7 @@ def test_vectorize_is_train_then_adapt(run, choice, workspace):
 
 
 def test_one_reading_gives_the_rows_that_a_saved_model_gives(run, workspace, monkeypatch):
-    monkeypatch.setattr(vectors, "BLOCK_ENTRIES", 46 * 20)  # several blocks
+    monkeypatch.setattr("npdocnade.common.search.vectors.BLOCK_ENTRIES", 46 * 20)  # several blocks
     with open("corpus.csv", "a", encoding="utf-8") as file:
         file.write("last,food,qqq\n")
     line = f"npdv vectorize corpus.csv -o once.csv --save-model lm.npz --min-count 2 {SMALL}"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from ....common.errors import InputError
-from ...spool import Spool
+from ....common.spool import Spool
 from ...values import dates, numbers
 from ...values.column import CONVENTIONS, ColumnReader, as_text, folded
 from ...values.kinds import guess_kind

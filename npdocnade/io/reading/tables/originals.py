@@ -5,7 +5,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple
 
 from ....common.errors import InputError
-from ...spool import Spool
+from ....common.spool import Spool
 from .. import limits
 from ..documents import Document
 from .columns import look_up

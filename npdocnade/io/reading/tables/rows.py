@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...spool import Spool
+from ....common.spool import Spool
 from ..documents import Document, ReadOptions
 from ..streams import look_ahead
 from .columns import LABEL_NAMES, choose_columns, find_named

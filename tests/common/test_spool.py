@@ -1,8 +1,8 @@
 import pytest
 
+from npdocnade.common import spool
 from npdocnade.common.errors import InputError
-from npdocnade.io import spool
-from npdocnade.io.spool import Spool
+from npdocnade.common.spool import Spool
 
 
 @pytest.mark.parametrize("in_memory", [1, 1000])

@@ -8,14 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from .storage.atomic import write_error
+from .errors import write_error
 
 T = TypeVar("T")
 BYTES_IN_MEMORY = 2**20  # a smaller spool needs no file
 
 
 class Spool(Sequence[T]):
-    """Keeps only the items' offsets in memory. Use it in a `with` block, which deletes the file."""
+    """Keeps only the items' offsets in memory. The end of a `with` block deletes the file."""
 
     def __init__(self, folder: str | Path | None = None) -> None:
         self.folder, self.offsets = str(folder) if folder else None, array("q", [0])
@@ -28,6 +28,8 @@ class Spool(Sequence[T]):
     def __exit__(self, *_: Any) -> None:
         with suppress(OSError):  # on a full disk, the last flush fails again
             self.file.close()
+
+    __del__ = __exit__
 
     def append(self, item: T) -> None:
         """Add `item` at the end."""

@@ -16,6 +16,12 @@ from npdocnade.io.reading.documents import Document, ReadOptions
 
 AUTHORS = ("20NSshort", "TREC6", "TMNtitle", "TMN")
 EVERYDAY = ("amazon_alexa.tsv", "eurovis.csv", "gadarian.csv", "10kgnad_test.csv", "waimai_10k.csv")
+CODED = {
+    "StackOverflow": "stackoverflow.csv",
+    "Banking77": "banking77_train.csv",
+    "ANES": "anes_party.csv",
+    "NLU++": "nlupp_banking.csv",
+}
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 GLOVE = "vectors/glove.6B.50d.subset.txt.gz"
 WORD2VEC = "vectors/word2vec.googlenews.300d.subset.bin"
@@ -86,7 +92,7 @@ def _subject_and_body(post: str) -> str:
 
 
 def _sentences(path: Path) -> Splits:
-    """An archive with a file of sentences for each label; a fixed fifth is for testing."""
+    """An archive with a file of sentences for each label."""
     with zipfile.ZipFile(path) as archive:
         names = [
             name for name in sorted(archive.namelist()) if name[-1] != "/" and "README" not in name
@@ -96,6 +102,10 @@ def _sentences(path: Path) -> Splits:
             for name in names
             for line in archive.read(name).decode(errors="replace").strip().split("\n")
         ]
+    return _fifth_for_testing(documents)
+
+
+def _fifth_for_testing(documents: Sequence[Document]) -> Splits:
     shuffled = [documents[i] for i in np.random.default_rng(0).permutation(len(documents))]
     return Splits(Part.of(shuffled[len(shuffled) // 5 :]), Part.of(shuffled[: len(shuffled) // 5]))
 
@@ -125,8 +135,11 @@ def own_splits(data: Path, name: str) -> Splits:
     if name in ("R21578", "R21578title"):
         change = str if name == "R21578" else lambda story: story.strip().partition("\n")[0]
         return _by_id(read(data / "nltk/reuters.zip"), "test/", change)
-    if name == "R21578single":
-        parts = own_splits(data, "R21578")[:2]
+    if name in CODED:
+        rows = read(data / "coded" / CODED[name], label_column="themes", label_separator="|")
+        return _fifth_for_testing([row for row in rows if len(row.labels) == 1])
+    if name.endswith("single"):
+        parts = own_splits(data, name.removesuffix("single"))[:2]
         return Splits(
             *(p.take(i for i, own in enumerate(p.labels) if len(own) == 1) for p in parts)
         )

@@ -1,5 +1,6 @@
 """What each step of finding and naming topics gives: the scores when that step alone is changed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import product
@@ -20,7 +21,7 @@ from . import corpora
 from .harness import common_options, mean_of, run_jobs, score, table, write_results
 from .topic_methods import Task
 from .topic_vectors import SAMPLE, TOPICS, network
-from .topics import CORPORA, SEEDS, with_spread
+from .topics import CORPORA, FINER, SEEDS, with_spread
 
 _space_of = Space.of
 
@@ -69,15 +70,15 @@ def changed(data: Path, name: str, seed: int, change: str) -> dict[str, Any]:
     }
 
 
-def comparison(data: Path) -> str:
-    def mean(change: str, of: Any = CORPORA, seeds: Any = SEEDS) -> dict[str, float]:
+def comparison(data: Path, names: Sequence[str]) -> str:
+    def mean(change: str, of: Any = names, seeds: Any = SEEDS) -> dict[str, float]:
         return mean_of(data, product([changed], of, seeds, [change]))
 
     return table(
-        ["Change", *CORPORA, "Mean", "Homogeneity", "Largest topic", "Reviews in Other"]
+        ["Change", *names, "Mean", "Homogeneity", "Largest topic", "Reviews in Other"]
         + ["Coverage", "NPMI"],
         [
-            [change, *(score(mean(change, [name])["nmi"]) for name in CORPORA)]
+            [change, *(score(mean(change, [name])["nmi"]) for name in names)]
             + [with_spread([mean(change, seeds=[seed])["nmi"] for seed in SEEDS])]
             + [score(mean(change)["homogeneity"])]
             + [f"{mean(change)[key]:.1%}" for key in ("largest", "strays", "coverage")]
@@ -90,8 +91,8 @@ def comparison(data: Path) -> str:
 @click.command(help=__doc__)
 @common_options
 def main(data: Path, n_jobs: int) -> None:
-    run_jobs(data, product([network], CORPORA, [SAMPLE], SEEDS), n_jobs)
-    run_jobs(data, product([changed], CORPORA, SEEDS, CHANGES), n_jobs)
+    run_jobs(data, product([network], CORPORA + FINER, [SAMPLE], SEEDS), n_jobs)
+    run_jobs(data, product([changed], CORPORA + FINER, SEEDS, CHANGES), n_jobs)
     write_results(
         "topic_steps",
         "What each step of finding topics gives",
@@ -102,10 +103,13 @@ def main(data: Path, n_jobs: int) -> None:
         "Product reviews are on none of these corpora's themes, so they belong in "
         "Other. Coverage is the share of documents that hold one of their topic's ten words, and "
         "NPMI is that of those words in the training documents. Common words raise coverage "
-        "without describing a topic, so read the two together. The steps were chosen on these "
-        "corpora. Stems and passages are there for the reader, whom these scores do not measure: "
+        "without describing a topic, so read the two together. The steps were chosen on most of "
+        "these corpora. Stems and passages are for the reader, whom these scores do not measure: "
         "without them a list repeats a word's forms, and a signature can name a topic.",
-        {f"Samples of {SAMPLE:,} documents": comparison(data)},
+        {
+            f"Samples of {SAMPLE:,} documents": comparison(data, CORPORA),
+            f"Corpora with many labels, up to {SAMPLE:,} documents": comparison(data, FINER),
+        },
     )
 
 

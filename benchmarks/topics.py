@@ -19,6 +19,8 @@ from .topic_methods import METHODS, SWEEPS, WITHOUT_ENCODER, Task
 from .topic_vectors import SAMPLE, TOPICS, network, onnx_vectors, torch_vectors
 
 CORPORA = ("TMN", "TMNtitle", "20NS", "Reuters8")
+# These have at least as many labels as there are topics. The last three set nothing.
+FINER = ("StackOverflow", "Banking77", "ANES", "NLU++", "R21578titlesingle")
 SEEDS = (0, 1, 2)
 COLUMNS = {
     "homogeneity": ("Homogeneity", score),
@@ -77,10 +79,10 @@ def by_seed(data: Path, name: str, size: int | None, method: str) -> np.ndarray:
     return np.array([[(run | agreement)[key] for key in ("nmi", *COLUMNS)] for run in runs])
 
 
-def comparison(data: Path, size: int | None, methods: Iterable[str]) -> str:
-    results = {(c, m): by_seed(data, c, size, m) for c, m in product(CORPORA, methods)}
+def comparison(data: Path, names: Sequence[str], size: int | None, methods: Iterable[str]) -> str:
+    results = {(c, m): by_seed(data, c, size, m) for c, m in product(names, methods)}
     for method in methods:
-        results["Mean", method] = np.mean([results[name, method] for name in CORPORA], axis=0)
+        results["Mean", method] = np.mean([results[name, method] for name in names], axis=0)
     return table(
         ["Corpus", "Method", "NMI", *(title for title, _ in COLUMNS.values())],
         [
@@ -97,10 +99,16 @@ def comparison(data: Path, size: int | None, methods: Iterable[str]) -> str:
 @click.command(help=__doc__)
 @common_options
 def main(data: Path, n_jobs: int) -> None:
-    run_jobs(data, product([network], CORPORA, (None, SAMPLE), SEEDS), n_jobs)
-    run_jobs(data, product([torch_vectors, onnx_vectors], CORPORA, [SAMPLE]), n_jobs)
-    for size, methods in ((None, WITHOUT_ENCODER), (SAMPLE, METHODS)):
-        run_jobs(data, product([found], CORPORA, [size], methods, SEEDS), n_jobs)
+    tables = {
+        "Whole corpora": (CORPORA, None, WITHOUT_ENCODER),
+        f"Samples of {SAMPLE:,} documents": (CORPORA, SAMPLE, METHODS),
+        f"Corpora with many labels, up to {SAMPLE:,} documents": (FINER, SAMPLE, METHODS),
+    }
+    run_jobs(data, product([network], CORPORA + FINER, [SAMPLE], SEEDS), n_jobs)
+    run_jobs(data, product([torch_vectors, onnx_vectors], CORPORA + FINER, [SAMPLE]), n_jobs)
+    for names, size, methods in tables.values():
+        run_jobs(data, product([network], names, [size], SEEDS), n_jobs)
+        run_jobs(data, product([found], names, [size], methods, SEEDS), n_jobs)
     write_results(
         "topics",
         "Topics beside counted word vectors, LDA, NMF and BERTopic",
@@ -110,18 +118,26 @@ def main(data: Path, n_jobs: int) -> None:
         "PPMI-SVD counts the words that share a document, and has 200 dimensions, weighted by "
         "their singular values. The rows with brackets give it another width and the roots of "
         "those values, since no one setting suits every corpus. "
-        '"With MiniLM" is `--encoder minilm`. LDA runs '
+        '"Recounted" is the control for [our tuning](../../docs/topics.md#how-topics-are-found): '
+        "it then counts the words of each document's neighbours instead, and weights the vectors "
+        'by their length. "With MiniLM" is `--encoder minilm`. LDA runs '
         f"{SWEEPS} sweeps. LDA and NMF get our tokens; BERTopic reads the texts with the same "
         "MiniLM in PyTorch, and its outliers join the nearest topic. Every method's ten words per "
         "topic are chosen in our way from its own assignment of the training documents.\n\n"
         "The steps that we share with the controls were chosen by NMI on the training documents of "
-        "these four corpora. The encoder's share and PPMI-SVD's first width "
-        "and weights (the best of ten settings) were chosen on development corpora: Stack Overflow "
-        "titles, Banking77, 20NSshort, 10kGNAD, the validation files of TMN and TMNtitle, and "
-        "Reuters stories outside Reuters8's labels. On TMN and on titles the network starts from "
-        "PPMI-SVD vectors; that was chosen on TMN, by the labels of its validation file. LDA, NMF "
-        "and BERTopic have their defaults.\n\n"
-        "NMI compares each training document's topic with its label, which no method sees. "
+        "the first four corpora. The tuning, the encoder's share and the controls' settings were "
+        "chosen on development corpora: StackOverflow, Banking77, NHS comments, 20NSshort, "
+        "10kGNAD, Reuters stories outside Reuters8's labels, and documents of the first four that "
+        "are not in their samples. Those include their test files, whose labels this page does "
+        "not use, and parts of the whole of 20NS and Reuters8. On the whole of TMN and of its "
+        "titles the network starts from PPMI-SVD vectors; that was chosen on TMN's validation "
+        "file. ANES and NLU++ played no part in any choice about topics, and nor did Reuters' "
+        "titles (R21578titlesingle), though their stories did. The last table has only documents "
+        "with one label. LDA, NMF and BERTopic have their defaults.\n\n"
+        "NMI compares each training document's topic with its label, which no method sees. TMN, "
+        "its titles and Reuters8 have only 7 or 8 labels, so there NMI falls when a method divides "
+        "sport into baseball and football, and rises when it keeps one huge topic. Homogeneity is "
+        "the share of the labels' entropy that the topics explain, and has no such fault. "
         "Coverage is the share of training documents that hold one of their topic's ten words, and "
         "the worst coverage is that of the worst topic. A test document is sorted by the words if "
         "it holds more of its own topic's ten words than of any other's. NPMI is that of the ten "
@@ -129,10 +145,7 @@ def main(data: Path, n_jobs: int) -> None:
         "of learning the topics: npdocnade's and MiniLM's include reading the texts, the others' "
         "start from word ids. Jobs ran on a busy machine, so these times are rough. Reuters8 is "
         "unbalanced: half of it has one label.",
-        {
-            "Whole corpora": comparison(data, None, WITHOUT_ENCODER),
-            f"Samples of {SAMPLE:,} documents": comparison(data, SAMPLE, METHODS),
-        },
+        {title: comparison(data, *choices) for title, choices in tables.items()},
         ("tomotopy", "bertopic", "sentence-transformers", "onnxruntime"),
     )
 

@@ -26,6 +26,7 @@ EPOCH_DOCUMENTS = 6000
 POOL = 1000  # a document's neighbours come from among so many, so the time is not quadratic
 NEAR_SHARE = 0.04  # of its pool are near enough to be drawn
 DRAWN = 6  # neighbours for each document
+TREE_WORDS = 32  # the tree pays for each predicted word, so it draws only enough for so many
 STEPS_PER_EPOCH, SMALLEST_BATCH, DROPOUT = 50, 32, 0.3
 SCHEDULE = Schedule(learning_rate=0.003, max_iter=3, weight_decay=0.3, average=2.0)
 
@@ -46,17 +47,20 @@ def tuned_vectors(
         return None
     n_documents = min(len(rows), EPOCH_DOCUMENTS)
     batch_size = max(n_documents // STEPS_PER_EPOCH, SMALLEST_BATCH)
+    enough = round(TREE_WORDS / np.diff(counts.indptr)[rows].mean())
+    n_drawn = min(max(enough, 1), DRAWN) if network.tree else DRAWN
 
     def steps(params: Params, epoch: int, rng: np.random.Generator) -> Iterator[Step]:
         done = 0
         for pool in pools(rng.permutation(rows)[:n_documents]):
             near, chances = neighbours(points(by_length(topic_vectors(network, params)), pool))
-            drawn = np.repeat(near, rng.multinomial(DRAWN, chances).ravel()).reshape(-1, DRAWN)
+            drawn = np.repeat(near, rng.multinomial(n_drawn, chances).ravel()).reshape(-1, n_drawn)
             bags = Ragged.from_counts(counts[pool] > 0)
             counted = np.minimum(bags.lengths, FULL_WEIGHT_WORDS)
             for batch in np.array_split(np.arange(len(pool)), -(-len(pool) // batch_size)):
                 parts = bags.take(np.column_stack([batch, drawn[batch]]).ravel())
-                joined, cuts = Ragged(parts.words, parts.offsets[:: DRAWN + 1]), bags.lengths[batch]
+                joined = Ragged(parts.words, parts.offsets[:: n_drawn + 1])
+                cuts = bags.lengths[batch]
                 weights = counted[batch] / counted.mean() / joined.lengths / len(batch)
                 loss, grads = network.loss_and_grads(params, joined, weights, cuts, DROPOUT, rng)
                 done += len(batch)

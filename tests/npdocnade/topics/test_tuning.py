@@ -40,8 +40,9 @@ def test_neighbours_against_a_plain_loop():
         assert_allclose(chances, squares / squares.sum())
 
 
-def test_the_copy_reads_a_document_and_predicts_others_of_its_theme(monkeypatch):
-    model, steps, loss_and_grads = fitted(), [], Network.loss_and_grads
+@pytest.mark.parametrize(("softmax", "n_drawn"), [("full", 6), ("tree", 4)])
+def test_the_copy_reads_a_document_and_predicts_others_of_its_theme(monkeypatch, softmax, n_drawn):
+    model, steps, loss_and_grads = fitted(softmax=softmax), [], Network.loss_and_grads
 
     def watched(network, params, documents, weights, cuts, *rest):
         steps.extend((w[:cut], w[cut:]) for w, cut in zip(documents, cuts, strict=True))
@@ -56,7 +57,8 @@ def test_the_copy_reads_a_document_and_predicts_others_of_its_theme(monkeypatch)
         words_of[label] |= words
     on_theme = [set(rest) <= words_of[label_of[frozenset(read)]] for read, rest in steps]
     assert len(steps) > 2 * len(TEXTS) and np.mean(on_theme) > 0.95
-    assert np.mean([len(rest) / len(read) for read, rest in steps]) > tuning.DRAWN - 1
+    # Each neighbour's word ids rise, so a fall shows where the next one starts.
+    assert max(np.sum(np.diff(rest) <= 0) + 1 for _, rest in steps) == n_drawn
 
 
 def test_held_out_documents_stay_new(monkeypatch):

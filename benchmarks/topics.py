@@ -143,7 +143,8 @@ def main(data: Path, n_jobs: int) -> None:
         "it holds more of its own topic's ten words than of any other's. NPMI is that of the ten "
         "words over whole test documents; a pair never seen together scores -1. CPU time is that "
         "of learning the topics: npdocnade's and MiniLM's include reading the texts, the others' "
-        "start from word ids. Jobs ran on a busy machine, so these times are rough. Reuters8 is "
+        "start from word ids. Jobs ran on a busy machine, so these times are rough. The other rows "
+        "of npdocnade find topics twice, so their times are a little too long. Reuters8 is "
         "unbalanced: half of it has one label.",
         {title: comparison(data, *choices) for title, choices in tables.items()},
         ("tomotopy", "bertopic", "sentence-transformers", "onnxruntime"),

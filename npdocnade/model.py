@@ -148,7 +148,7 @@ class TopicModel:
         held_out = held_out_rows(encoded.documents, self.seed)
         if self.settings.direct_prior and self.prior_space is None:
             assert self.network.E is not None
-            self.prior_space = Space.of(corpus.counts[corpus.distinct], self.network.E, 1)
+            self.prior_space = Space.of(corpus.counts[corpus.distinct], self.network.E, idf_power=1)
         joined = None
         if corpus.sentences is not None:
             joined = SentenceSpace.of(corpus.sentences, corpus.distinct)

@@ -54,10 +54,12 @@ def tuned_vectors(
         done = 0
         for pool in pools(rng.permutation(rows)[:n_documents]):
             near, chances = neighbours(points(by_length(topic_vectors(network, params)), pool))
-            drawn = np.repeat(near, rng.multinomial(n_drawn, chances).ravel()).reshape(-1, n_drawn)
+            times_drawn = rng.multinomial(n_drawn, chances)
+            drawn = np.repeat(near, times_drawn.ravel()).reshape(-1, n_drawn)
             bags = Ragged.from_counts(counts[pool] > 0)
             counted = np.minimum(bags.lengths, FULL_WEIGHT_WORDS)
             for batch in np.array_split(np.arange(len(pool)), -(-len(pool) // batch_size)):
+                # Each document is followed by its neighbours, and cut where its own words end.
                 parts = bags.take(np.column_stack([batch, drawn[batch]]).ravel())
                 joined = Ragged(parts.words, parts.offsets[:: n_drawn + 1])
                 cuts = bags.lengths[batch]
